@@ -1,0 +1,22 @@
+# What every module's training shares.
+defaults: [sources, _self_]
+
+output: runs/${module}  # the model folder; an interrupted run resumes from the checkpoint in it
+init: null  # a model folder to fine-tune, or an encoder's name or folder for transformers
+labels: null  # a folder from `kwja train label`, to distil from
+gold_share: 0.1  # with labels: gold batches for each labelled one
+steps: 10000  # training ends here or after `minutes`, whichever is first
+scratch_encoder: {}  # arguments of DebertaV2Config when there is no init
+encoder: {}  # further arguments, which also apply to an init
+heads: {}
+optimizer:
+  lr: 1.0e-3  # of the encoder's top layer
+  layer_decay: 1.0
+  head_lr: 1.0e-3
+  warmup: 200
+  weight_decay: 0.01
+  clip: 1.0
+  muon: false
+trainer: {accelerator: auto, devices: 1}  # arguments of Lightning's Trainer
+compile: false  # torch.compile the encoder's layers; pays on a GPU
+export: true  # write the ONNX graphs too

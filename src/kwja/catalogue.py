@@ -1,0 +1,34 @@
+"""Finding the models: those in this package, `large` in its own, and folders that the user names."""
+
+import importlib.util
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from kwja.bundle import Bundle
+from kwja.errors import ModelError
+
+_BUNDLED = Path(__file__).parent / "models"
+logger = logging.getLogger("kwja")
+
+
+def bundled(name: str) -> Bundle:
+    return Bundle.open(_BUNDLED / name)
+
+
+def word_model(size: str) -> Bundle:
+    if size != "large":
+        return bundled(size)
+    if (package := importlib.util.find_spec("kwja_large")) and package.origin:
+        return Bundle.open(Path(package.origin).parent)
+    logger.warning("the large model is not installed (pip install ./models/large in a clone); using base")
+    return bundled("base")
+
+
+def choose(modules: Sequence[str], size: str, folders: Sequence[Path]) -> dict[str, Bundle]:
+    """A model for each module. Each of `folders` replaces the bundled one of the module that it was trained as."""
+    own = {bundle.manifest.module: bundle for bundle in map(Bundle.open, folders)}
+    if "pretrain" in own:
+        raise ModelError(f"{own['pretrain'].folder} is a pretrained encoder: train a module from it with init=FOLDER")
+    chosen: dict[str, Bundle] = {module: bundle for module, bundle in own.items() if module in modules}
+    return {module: chosen.get(module) or (word_model(size) if module == "word" else bundled(module)) for module in modules}

@@ -1,0 +1,161 @@
+"""An analysed document. Units refer to each other directly, and compare by identity."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    """A morpheme. `start` and `end` count code points in the user's own text."""
+
+    text: str
+    start: int = 0
+    end: int = 0
+    standard: str = ""  # the standard spelling: すごい for すごーい
+    reading: str = ""
+    lemma: str = ""
+    pos: str = "*"
+    subpos: str = "*"
+    conjugation_type: str = "*"
+    conjugation_form: str = "*"
+    semantics: str = ""  # the dictionary's space-separated items, 代表表記 among them
+    homographs: tuple[str, ...] = ()  # the semantics of further entries that fit equally well
+    features: tuple[str, ...] = ()
+
+
+@dataclass(slots=True, eq=False)
+class Link:
+    """A relation to another base phrase, or to an exophor such as 著者."""
+
+    label: str
+    target: "BasePhrase | str" = field(repr=False)
+    confidence: float = 1.0
+
+
+@dataclass(slots=True, eq=False)
+class BasePhrase:
+    """One content word with its function words (基本句)."""
+
+    words: list[Word]
+    head: Word
+    starts_phrase: bool = True
+    parent: "BasePhrase | None" = field(default=None, repr=False)
+    dependency_type: str = "D"
+    dependency_confidence: float = 1.0
+    features: list[str] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)  # arguments by case, bridging (ノ) and coreference (=)
+    discourse: list[Link] = field(default_factory=list)  # between the last base phrases of two clauses
+
+    @property
+    def text(self) -> str:
+        return "".join(word.text for word in self.words)
+
+    @property
+    def start(self) -> int:
+        return self.words[0].start
+
+    @property
+    def end(self) -> int:
+        return self.words[-1].end
+
+    @property
+    def ends_clause(self) -> bool:
+        return self.has("節-区切")
+
+    def has(self, *keys: str) -> bool:
+        """Whether it has a feature of any of these keys, whatever its value."""
+        return any(feature.partition(":")[0] in keys for feature in self.features)
+
+
+@dataclass(slots=True, eq=False)
+class Entity:
+    label: str
+    words: list[Word]
+    confidence: float = 1.0
+
+    @property
+    def text(self) -> str:
+        return "".join(word.text for word in self.words)
+
+    @property
+    def start(self) -> int:
+        return self.words[0].start
+
+    @property
+    def end(self) -> int:
+        return self.words[-1].end
+
+
+@dataclass(slots=True, eq=False)
+class Sentence:
+    words: list[Word]
+    base_phrases: list[BasePhrase] = field(default_factory=list)
+    entities: list[Entity] = field(default_factory=list)
+    id: str = ""
+    comment: str | None = None  # what followed the id in pre-analysed input
+
+    @property
+    def text(self) -> str:
+        return "".join(word.text for word in self.words)
+
+    @property
+    def phrases(self) -> list[list[BasePhrase]]:
+        """The base phrases, grouped into phrases (文節)."""
+        phrases: list[list[BasePhrase]] = []
+        for base_phrase in self.base_phrases:
+            if base_phrase.starts_phrase or not phrases:
+                phrases.append([])
+            phrases[-1].append(base_phrase)
+        return phrases
+
+
+@dataclass(slots=True, frozen=True)
+class Edit:
+    """A typo correction: `replacement` stands for `text[start:end]` of the user's text."""
+
+    start: int
+    end: int
+    replacement: str
+    confidence: float = 1.0
+
+
+@dataclass(slots=True, eq=False)
+class Document:
+    text: str
+    id: str = ""
+    sentences: list[Sentence] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
+    fields: dict[str, Any] = field(default_factory=dict)  # the user's own, carried through from JSONL
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for sentence in self.sentences for word in sentence.words]
+
+    @property
+    def base_phrases(self) -> list[BasePhrase]:
+        return [base_phrase for sentence in self.sentences for base_phrase in sentence.base_phrases]
+
+    @property
+    def entities(self) -> list[Entity]:
+        return [entity for sentence in self.sentences for entity in sentence.entities]
+
+    @property
+    def corrected_text(self) -> str:
+        return apply_edits(self.text, self.edits)
+
+    def reset_text(self) -> None:
+        """Make the text the words' surfaces end to end, for a document that was given as words."""
+        position = 0
+        for word in self.words:
+            word.start, word.end = position, position + len(word.text)
+            position = word.end
+        self.text = "".join(sentence.text for sentence in self.sentences)
+
+
+def apply_edits(text: str, edits: list[Edit]) -> str:
+    """`edits` are in order and don't overlap."""
+    pieces, position = [], 0
+    for edit in edits:
+        pieces += [text[position : edit.start], edit.replacement]
+        position = edit.end
+    return "".join(pieces) + text[position:]

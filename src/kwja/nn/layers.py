@@ -1,0 +1,56 @@
+"""The parts that the heads are made of."""
+
+from collections.abc import Iterable
+
+import torch
+from torch import Tensor, nn
+
+from kwja.tasks.base import Head
+
+PAIR_FEATURES = 32
+
+
+def pick(states: Tensor, rows: Tensor) -> Tensor:
+    """`states` [B, N, H] at `rows` [B, M]."""
+    if torch.onnx.is_in_onnx_export():
+        return states[0][rows.long()]  # one window: a plain Gather, which is much the faster
+    return states.gather(1, rows.long()[..., None].expand(-1, -1, states.shape[-1]))
+
+
+def dense(inputs: int, outputs: int, dropout: float) -> nn.Sequential:
+    return nn.Sequential(nn.Linear(inputs, outputs), nn.GELU(), nn.Dropout(dropout))
+
+
+class Classifiers(nn.Module):
+    """The plain heads of one level, as one matrix product."""
+
+    def __init__(self, width: int, heads: Iterable[Head], level: str) -> None:
+        super().__init__()
+        self.sizes = {head.name: len(head.labels) for head in heads if head.level == level}
+        self.output = nn.Linear(width, sum(self.sizes.values()))
+
+    def forward(self, states: Tensor) -> dict[str, Tensor]:
+        return dict(zip(self.sizes, self.output(states).split(list(self.sizes.values()), dim=-1), strict=True))
+
+
+class PairScorer(nn.Module):
+    """Scores ordered pairs for each label: an additive term that sees the pair's own features, plus a bilinear one."""
+
+    def __init__(self, width: int, labels: int, hidden: int, rank: int) -> None:
+        super().__init__()
+        self.labels, self.rank, self.sizes = labels, rank, [hidden, labels * rank]
+        self.source = nn.Linear(width, sum(self.sizes))
+        self.target = nn.Linear(width, sum(self.sizes))
+        self.pair = nn.Linear(PAIR_FEATURES, hidden, bias=False)
+        self.output = nn.Linear(hidden, labels, bias=False)
+
+    def forward(self, sources: Tensor, targets: Tensor, pairs: Tensor) -> Tensor:
+        """`sources` [B, S, H], `targets` [B, T, H], `pairs` [B, S, T, PAIR_FEATURES]. Gives [B, S, labels, T]."""
+        source, query = self.source(sources).split(self.sizes, dim=-1)
+        target, key = self.target(targets).split(self.sizes, dim=-1)
+        additive: Tensor = self.output((self.pair(pairs) + source[:, :, None] + target[:, None]).relu())
+        batch = sources.shape[0]
+        query = query.reshape(batch, -1, self.labels, self.rank).transpose(1, 2)
+        key = key.reshape(batch, -1, self.labels, self.rank).permute(0, 2, 3, 1)
+        bilinear: Tensor = (query @ key).transpose(1, 2) * self.rank**-0.5
+        return additive.transpose(2, 3) + bilinear

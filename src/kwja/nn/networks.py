@@ -1,0 +1,82 @@
+"""The networks of the char and typo modules, and the one that pretrains an encoder."""
+
+from typing import Any, ClassVar
+
+import torch
+from torch import Tensor, nn
+
+from kwja.nn.encoder import FEATURE_WIDTH, Encoder
+from kwja.nn.layers import Classifiers, dense, pick
+from kwja.stages import char
+from kwja.tasks import typo
+from kwja.text import char_features, word_features
+
+
+class Network(nn.Module):
+    """Each graph is a method from named batches to named logits."""
+
+    GRAPHS: ClassVar[dict[str, str]] = {}  # for each, the input whose length is that of its outputs
+    PADDED_AXES: ClassVar[dict[str, tuple[int, ...]]] = {}  # of an output, where that is not its first axis alone
+    encoder: Encoder
+
+
+class CharNetwork(Network):
+    GRAPHS: ClassVar[dict[str, str]] = {"characters": "token_ids"}
+
+    def __init__(self, encoder: dict[str, Any], width: int) -> None:
+        super().__init__()
+        self.encoder = Encoder(encoder, char_features.FEATURE_COUNT)
+        config = self.encoder.config
+        self.hidden = dense(config.hidden_size + FEATURE_WIDTH, width, config.hidden_dropout_prob)
+        self.classifiers = Classifiers(width, char.HEADS, "character")
+
+    def characters(self, token_ids: Tensor, features: Tensor) -> dict[str, Tensor]:
+        embedded = self.encoder.embed_features(features)
+        states = torch.cat([self.encoder(token_ids, embedded), embedded], dim=-1)
+        outputs: dict[str, Tensor] = self.classifiers(self.hidden(states[:, 1:-1]))
+        return outputs
+
+
+class TypoNetwork(Network):
+    GRAPHS: ClassVar[dict[str, str]] = {"characters": "token_ids", "corrections": "positions"}
+
+    def __init__(self, encoder: dict[str, Any], width: int) -> None:
+        super().__init__()
+        self.encoder = Encoder(encoder, char_features.FEATURE_COUNT)
+        hidden, strings = self.encoder.config.hidden_size, self.encoder.config.vocab_size
+        self.hidden = dense(hidden, width, 0.0)
+        self.classifiers = Classifiers(width, typo.HEADS, "character")
+        self.replacement = nn.Sequential(dense(hidden, 2 * width, 0.0), nn.Linear(2 * width, width), nn.Linear(width, strings))
+        self.insertion = nn.Sequential(dense(hidden, width, 0.0), nn.Linear(width, width // 4), nn.Linear(width // 4, strings))
+
+    def characters(self, token_ids: Tensor, features: Tensor) -> dict[str, Tensor]:
+        states = self.encoder(token_ids, self.encoder.embed_features(features))
+        return {"states": states, **self.classifiers(self.hidden(states))}
+
+    def corrections(self, states: Tensor, positions: Tensor) -> dict[str, Tensor]:
+        picked = pick(states, positions)
+        return {typo.REPLACEMENT.name: self.replacement(picked), typo.INSERTION.name: self.insertion(picked)}
+
+
+def encode_words(encoder: Encoder, token_ids: Tensor, token_words: Tensor, embedded: Tensor) -> Tensor:
+    """Run the encoder with the embedded features of each word [B, W, FEATURE_WIDTH] on each of its pieces."""
+    states: Tensor = encoder(token_ids, pick(torch.cat([torch.zeros_like(embedded[:, :1]), embedded], dim=1), token_words))
+    return states
+
+
+class PretrainNetwork(Network):
+    """A masked language model over the word model's input."""
+
+    def __init__(self, encoder: dict[str, Any]) -> None:
+        super().__init__()
+        self.encoder = Encoder(encoder, word_features.FEATURE_COUNT)
+        config = self.encoder.config
+        self.transform = nn.Sequential(
+            dense(config.hidden_size, config.hidden_size, 0.0), nn.LayerNorm(config.hidden_size, config.layer_norm_eps)
+        )
+        self.piece_bias = nn.Parameter(torch.zeros(config.vocab_size))
+
+    def pieces(self, token_ids: Tensor, token_words: Tensor, features: Tensor, positions: Tensor) -> dict[str, Tensor]:
+        states = encode_words(self.encoder, token_ids, token_words, self.encoder.embed_features(features))
+        embeddings = self.encoder.deberta.embeddings.word_embeddings.weight
+        return {"pieces": nn.functional.linear(self.transform(pick(states, positions)), embeddings, self.piece_bias)}

@@ -1,0 +1,105 @@
+"""Starting a network from a pretrained encoder: one of transformers', or a kwja model folder."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM, AutoTokenizer
+
+from kwja.bundle import MANIFEST, Bundle
+from kwja.errors import ModelError
+from kwja.nn.encoder import DEFAULTS
+from kwja.nn.networks import Network
+from kwja.nn.storage import load_weights
+from kwja.text.vocabulary import SPECIAL_PIECES
+
+_SHAPE = ("hidden_size", "num_hidden_layers", "num_attention_heads", "intermediate_size", "layer_norm_eps")
+_DEBERTA = (
+    *("position_buckets", "pos_att_type", "norm_rel_ebd", "position_biased_input"),
+    *("conv_kernel_size", "conv_act", "max_position_embeddings", "max_relative_positions"),
+)
+_PREFIX = "encoder.deberta."
+_PIECES = f"{_PREFIX}embeddings.word_embeddings.weight"
+_LAYER = re.compile(r"(?<=encoder\.layer\.)\d+")
+_MASKED_LM_NAMES = {
+    "lm_head.dense.": "transform.0.0.",
+    "lm_head.layer_norm.": "transform.1.",
+    "lm_head.bias": "piece_bias",
+}
+
+
+@dataclass
+class Pretrained:
+    encoder: dict[str, Any]  # arguments of DebertaV2Config
+    weights: dict[str, Tensor]  # by the names that they have in a Network
+    vocabulary: dict[str, int]
+    scores: dict[str, float] = field(default_factory=dict)  # of a unigram tokenizer's pieces
+    bundle: Bundle | None = None
+
+
+def load_pretrained(name: str) -> Pretrained:
+    if (Path(name) / MANIFEST).exists():
+        bundle = Bundle.open(Path(name))
+        bundle.verify()
+        tokenizer = bundle.tokenizer
+        return Pretrained(bundle.manifest.encoder, load_weights(bundle), tokenizer.get_vocab(), _scores(tokenizer), bundle)
+    try:
+        config = AutoConfig.from_pretrained(name)
+        has_head = any("MaskedLM" in architecture for architecture in config.architectures or ())
+        model = (AutoModelForMaskedLM if has_head else AutoModel).from_pretrained(name)
+        tokenizer = AutoTokenizer.from_pretrained(name)
+    except (OSError, ValueError) as error:
+        raise ModelError(f"can't load the encoder {name}: {str(error).splitlines()[0]}") from error
+    vocabulary = tokenizer.get_vocab()
+    specials = (tokenizer.pad_token, tokenizer.cls_token, tokenizer.sep_token, tokenizer.unk_token, tokenizer.mask_token)
+    vocabulary |= {piece: vocabulary[theirs] for piece, theirs in zip(SPECIAL_PIECES, specials, strict=True)}
+    arguments = {key: getattr(config, key) for key in _SHAPE}
+    weights = dict(model.base_model.state_dict())
+    if config.model_type == "deberta-v2":
+        arguments |= {key: getattr(config, key) for key in _DEBERTA if hasattr(config, key)}
+    else:
+        weights = _from_bert(weights, first_position=2 if "roberta" in config.model_type else 0)
+    weights = {_PREFIX + key: tensor for key, tensor in weights.items()}
+    for key, tensor in model.state_dict().items():
+        weights |= {key.replace(old, new): tensor for old, new in _MASKED_LM_NAMES.items() if key.startswith(old)}
+    return Pretrained(arguments, weights, vocabulary, _scores(getattr(tokenizer, "backend_tokenizer", None)))
+
+
+def _scores(tokenizer: Any) -> dict[str, float]:
+    model = json.loads(tokenizer.to_str())["model"] if tokenizer else {}
+    return dict(model["vocab"]) if isinstance(model.get("vocab"), list) else {}
+
+
+def _from_bert(weights: dict[str, Tensor], first_position: int) -> dict[str, Tensor]:
+    """DeBERTa-v2 weights that compute the same function, as long as the relative embeddings are zero."""
+    converted = {}
+    for key, tensor in weights.items():
+        # DeBERTa divides scores by a further √3. The query's bias meets each key twice: once more through p2c.
+        factor = 3**0.5 if key.endswith("query.weight") else 3**0.5 / 2 if key.endswith("query.bias") else 1
+        converted[re.sub(r"\.(query|key|value)\.", r".\1_proj.", key)] = tensor * factor
+    positions = converted["embeddings.position_embeddings.weight"][first_position:]
+    positions = positions[: DEFAULTS["max_position_embeddings"]] + converted.pop("embeddings.token_type_embeddings.weight")[0]
+    converted["embeddings.position_embeddings.weight"] = positions
+    converted["encoder.rel_embeddings.weight"] = torch.zeros(2 * DEFAULTS["position_buckets"], positions.shape[1])
+    return converted
+
+
+def warm_start(network: Network, vocabulary: dict[str, int], source: Pretrained) -> None:
+    """Copy every weight that fits. Pieces are matched by spelling, and fewer layers are spread over the source's."""
+    known = source.vocabulary
+    pieces = sorted(vocabulary, key=vocabulary.__getitem__)
+    rows = torch.tensor([known.get(piece, known.get(f"▁{piece}", known["<unk>"])) for piece in pieces])
+    weights = source.weights | {name: source.weights[name][rows] for name in (_PIECES, "piece_bias") if name in source.weights}
+    count, available = network.encoder.config.num_hidden_layers, source.encoder["num_hidden_layers"]
+    layers = [index * available // count for index in range(count)]
+    own = network.state_dict()
+    if weights.get("encoder.features.weight", own["encoder.features.weight"]).shape != own["encoder.features.weight"].shape:
+        del weights["encoder.feature_projection.weight"]  # it belongs to another module's features
+    for name, tensor in own.items():
+        theirs = weights.get(_LAYER.sub(lambda match: str(layers[int(match[0])]), name))
+        if theirs is not None and theirs.shape == tensor.shape:
+            tensor.copy_(theirs)

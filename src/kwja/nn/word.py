@@ -1,0 +1,156 @@
+"""The word module's network: one graph over words, and one over the base phrases that are decoded from it."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import torch
+from torch import Tensor, nn
+
+from kwja.nn.encoder import FEATURE_WIDTH, MASKED, Encoder
+from kwja.nn.layers import PAIR_FEATURES, Classifiers, PairScorer, dense, pick
+from kwja.nn.networks import Network, encode_words
+from kwja.stages.word import HEADS
+from kwja.tasks.cohesion import ARGUMENTS, BRIDGING, CASES, COREFERENCE, SPECIALS
+from kwja.tasks.dependency import ARCS
+from kwja.tasks.discourse import DISCOURSE
+from kwja.tasks.entities import ENTITIES, TRANSITIONS
+from kwja.tasks.reading import READING
+from kwja.text import word_features
+
+_CANDIDATE_WIDTH = 32
+_DISTANCE_EDGES = (1, 2, 3, 4, 5, 7, 10, 15, 24)
+_DISTANCES = 2 * len(_DISTANCE_EDGES) + 1
+_SENTENCE_GAPS = 6  # from one sentence ahead to four behind
+_TREE_FEATURES = 5
+
+
+class WordNetwork(Network):
+    GRAPHS: ClassVar[dict[str, str]] = {"words": "first_pieces", "base_phrases": "heads"}
+    PADDED_AXES: ClassVar[dict[str, tuple[int, ...]]] = {
+        TRANSITIONS: (),
+        **dict.fromkeys((ARCS.name, DISCOURSE.name), (0, 1)),
+        **dict.fromkeys((ARGUMENTS.name, BRIDGING.name, COREFERENCE.name), (0, 2)),
+    }
+    distance_buckets: Tensor
+
+    def __init__(
+        self,
+        encoder: dict[str, Any],
+        width: int,
+        pair_width: int,
+        rank: int,
+        coreference_first: bool = False,
+        untrained: Sequence[str] = (),
+    ) -> None:
+        """With `coreference_first`, arguments are chosen knowing their antecedents (the paper's CorefCAModel)."""
+        super().__init__()
+        self.untrained = untrained
+        self.encoder = Encoder(encoder, word_features.FEATURE_COUNT)
+        dropout = self.encoder.config.hidden_dropout_prob
+        self.word = dense(2 * self.encoder.config.hidden_size + FEATURE_WIDTH, width, dropout)
+        self.word_classifiers = Classifiers(width, HEADS, "word")
+        self.transitions = nn.Parameter(torch.zeros(len(ENTITIES.labels), len(ENTITIES.labels)))
+        self.candidates = nn.Embedding(word_features.CANDIDATE_FEATURE_COUNT, _CANDIDATE_WIDTH, padding_idx=0)
+        self.candidate_query = nn.Linear(width, _CANDIDATE_WIDTH)
+        nn.init.normal_(self.candidates.weight[1:], std=0.05)
+        nn.init.constant_(self.candidate_query.bias, 0.5)
+
+        self.base_phrase = nn.Sequential(dense(3 * width, width, 0.0), nn.LayerNorm(width), nn.Dropout(dropout))
+        self.neighbours = dense(3 * width, width, dropout)
+        self.base_phrase_classifiers = Classifiers(width, HEADS, "base_phrase")
+        self.specials = nn.Parameter(torch.randn(SPECIALS, width) * 0.5)
+        self.distances = nn.Embedding(_DISTANCES * _SENTENCE_GAPS, PAIR_FEATURES)
+        self.matches = nn.Embedding(word_features.MATCH_CODES, PAIR_FEATURES)
+        self.tree = nn.Linear(_TREE_FEATURES, PAIR_FEATURES, bias=False)
+        nn.init.normal_(self.distances.weight, std=0.5)
+        nn.init.normal_(self.matches.weight, std=0.5)
+        nn.init.normal_(self.tree.weight, std=1.0)
+        self.arcs = PairScorer(width, 1, pair_width // 2, 2 * rank)
+        self.coreference = PairScorer(width, 1, pair_width // 2, 2 * rank)
+        self.arguments = PairScorer(width, len(CASES) + 1, pair_width, rank)
+        self.discourse = PairScorer(width, len(DISCOURSE.labels), pair_width // 2, rank // 4)
+        self.antecedents = nn.Linear(width, width, bias=False) if coreference_first else None
+        offsets = torch.arange(-_DISTANCE_EDGES[-1], _DISTANCE_EDGES[-1] + 1)
+        buckets = offsets.sign() * torch.bucketize(offsets.abs(), torch.tensor(_DISTANCE_EDGES), right=True)
+        self.register_buffer("distance_buckets", buckets + len(_DISTANCE_EDGES), persistent=False)
+
+    def words(
+        self,
+        token_ids: Tensor,
+        token_words: Tensor,
+        first_pieces: Tensor,
+        last_pieces: Tensor,
+        features: Tensor,
+        candidates: Tensor,
+    ) -> dict[str, Tensor]:
+        embedded = self.encoder.embed_features(features)
+        pieces = encode_words(self.encoder, token_ids, token_words, embedded)
+        states = self.word(torch.cat([pick(pieces, first_pieces), pick(pieces, last_pieces), embedded], dim=-1))
+        readings = (self.candidates(candidates.int()).sum(-2) @ self.candidate_query(states)[..., None])[..., 0]
+        return {
+            "states": states,
+            READING.name: readings.masked_fill(candidates[..., 0] == 0, MASKED),
+            TRANSITIONS: self.transitions.expand(states.shape[0], -1, -1),
+            **self.word_classifiers(states),
+        }
+
+    def base_phrases(
+        self,
+        word_states: Tensor,
+        firsts: Tensor,
+        heads: Tensor,
+        lasts: Tensor,
+        sentence_numbers: Tensor,
+        matches: Tensor,
+        *,
+        hint: tuple[Tensor, float] | None = None,
+    ) -> dict[str, Tensor]:
+        """`hint` is for scheduled sampling: the gold of coreference, and the share of it to mix into the prediction."""
+        words = torch.arange(word_states.shape[1], device=heads.device)
+        spans = ((words >= firsts[..., None]) & (words <= lasts[..., None])).to(word_states.dtype)
+        means = (spans / spans.sum(-1, keepdim=True)) @ word_states
+        states = self.base_phrase(torch.cat([pick(word_states, heads), pick(word_states, lasts), means], dim=-1))
+
+        positions = torch.arange(heads.shape[1], device=heads.device)
+        offsets = positions - positions[:, None]  # [source, target]: how far ahead the target is
+        gaps = sentence_numbers[:, :, None] - sentence_numbers[:, None]
+        reach = _DISTANCE_EDGES[-1]
+        distances = self.distance_buckets[offsets.clamp(-reach, reach) + reach] * _SENTENCE_GAPS
+        pairs = self.distances(distances + gaps.long().clamp(-1, _SENTENCE_GAPS - 2) + 1) + self.matches(matches.long())
+
+        may_depend = (gaps == 0) & (offsets > 0)
+        arcs = self.arcs(states, states, pairs)[:, :, 0].masked_fill(~may_depend, MASKED)
+        parents = arcs.detach().softmax(-1) * may_depend.to(arcs.dtype)
+        children, grandparents = parents.transpose(1, 2), parents @ parents
+        states = states + self.neighbours(torch.cat([states, parents @ states, children @ states], dim=-1))
+        tree = [parents, children, parents @ children, grandparents, grandparents.transpose(1, 2)]
+        pairs = pairs + self.tree(torch.stack([relation.to(parents.dtype) for relation in tree], dim=-1))
+
+        outputs = {ARCS.name: arcs, **self.base_phrase_classifiers(states)}
+        outputs[DISCOURSE.name] = self.discourse(states, states, pairs).transpose(2, 3)
+        in_reach = (gaps >= 0) & (sentence_numbers > 0)[:, None]
+        outputs |= self._cohesion(states, pairs, in_reach & (offsets < 0), in_reach & (offsets != 0), hint)
+        return {name: output for name, output in outputs.items() if name not in self.untrained}
+
+    def _cohesion(
+        self, states: Tensor, pairs: Tensor, earlier: Tensor, candidates: Tensor, hint: tuple[Tensor, float] | None
+    ) -> dict[str, Tensor]:
+        referents = torch.cat([self.specials.expand(states.shape[0], -1, -1).to(states.dtype), states], dim=1)
+        pairs = torch.cat([(pairs[:, :, :1] * 0).expand(-1, -1, SPECIALS, -1), pairs], dim=2)
+        coreference = self.coreference(states, referents, pairs) + _column_mask(earlier)
+        if self.antecedents is not None:
+            weights = coreference[:, :, 0].detach().softmax(-1)
+            if hint is not None:
+                gold = hint[0][:, :, 0].to(weights.dtype)
+                use_gold = (torch.rand_like(weights[..., :1]) < hint[1]) & (gold.sum(-1, keepdim=True) > 0)
+                weights = torch.where(use_gold, gold / gold.sum(-1, keepdim=True).clamp(min=1), weights)
+            known = states + self.antecedents(weights @ referents)
+            referents = torch.cat([referents[:, :SPECIALS], known.to(referents.dtype)], dim=1)
+        arguments = self.arguments(states, referents, pairs) + _column_mask(candidates)
+        return {ARGUMENTS.name: arguments[:, :, :-1], BRIDGING.name: arguments[:, :, -1:], COREFERENCE.name: coreference}
+
+
+def _column_mask(allowed: Tensor) -> Tensor:
+    """From `allowed` [B, P, P] to what is added to scores [B, P, labels, SPECIALS + P]."""
+    penalties = (~allowed).float() * MASKED
+    return torch.cat([(penalties[:, :, :1] * 0).expand(-1, -1, SPECIALS), penalties], dim=2)[:, :, None]

@@ -1,0 +1,101 @@
+"""Predicate-argument structures, bridging and coreference: each slot selects a base phrase, an exophor or nothing.
+
+They are scored by cohesion-tools, in `training.cohesion_scores`.
+"""
+
+import re
+
+import numpy as np
+
+from kwja.document import BasePhrase, Link
+from kwja.tasks.base import Head, Window
+from kwja.text.arrays import Array, Arrays, log_softmax
+
+CASES = ("ガ", "ヲ", "ニ", "ガ２", "デ", "ト", "時間")
+EXOPHORS = ("著者", "読者", "不特定:人", "不特定:物")
+SPECIALS = 1 + len(EXOPHORS)  # the columns of each head: nothing, the exophors, then the base phrases
+ARGUMENTS = Head("arguments", CASES)  # [base phrase, label, column]
+BRIDGING = Head("bridging", ("ノ",))
+COREFERENCE = Head("coreference", ("=",))
+HEADS = (ARGUMENTS, BRIDGING, COREFERENCE)
+
+_COREFERENT = ("=", "=構")
+_ACCEPTED_AS = {"判ガ": "ガ", "ノ？": "ノ", "=構": "="}
+_EXOPHOR_NUMBER = re.compile(r"\d+$")
+
+Referent = BasePhrase | str
+
+
+def is_target(head: Head, base_phrase: BasePhrase) -> bool:
+    keys = {feature.partition(":")[0] for feature in base_phrase.features}
+    if head is ARGUMENTS:
+        return "用言" in keys or "非用言格解析" in keys
+    return "体言" in keys and (head is COREFERENCE or "非用言格解析" not in keys)
+
+
+def chains(base_phrases: list[BasePhrase]) -> dict[Referent, list[Referent]]:
+    """The coreference chain of each referent that is in one."""
+    chain_of: dict[Referent, list[Referent]] = {}
+    for base_phrase in base_phrases:
+        for link in base_phrase.links:
+            if link.label not in _COREFERENT:
+                continue
+            chain = chain_of.setdefault(base_phrase, [base_phrase])
+            if isinstance(link.target, str) and link.target.startswith("不特定") and link.target[-1] not in "0123456789０１２３４５６７８９":
+                chain.append(link.target)  # someone unspecified is a different one each time, unless numbered
+                continue
+            other = chain_of.setdefault(link.target, [link.target])
+            if other is not chain:
+                other += chain
+                chain_of.update({member: other for member in chain if chain_of.get(member) is chain})
+    return chain_of
+
+
+def targets(window: Window, nominal_predicates: bool = True) -> Arrays:
+    """As in scoring, any coreferent of a gold answer is right, and so is a loose (≒) answer."""
+    base_phrases = window.base_phrases
+    chain_of = chains(base_phrases)
+    columns: dict[Referent, int] = {referent: column for column, referent in enumerate([*EXOPHORS, *base_phrases], 1)}
+    sentence_ends = np.cumsum([len(sentence.base_phrases) for sentence in window.sentences])
+    arrays: Arrays = {}
+    for head in HEADS:
+        target = np.zeros((len(base_phrases), len(head.labels), SPECIALS + len(base_phrases)), dtype=bool)
+        for row, base_phrase in enumerate(base_phrases):
+            if not is_target(head, base_phrase):
+                continue
+            if head is ARGUMENTS and not (nominal_predicates or base_phrase.has("用言")):
+                continue
+            end = row if head is COREFERENCE else sentence_ends[sentence_ends.searchsorted(row, side="right")]
+            links = base_phrase.links + ([Link("=", base_phrase)] if head is COREFERENCE else [])
+            target[row, :, 0] = True
+            for link in links:
+                label = link.label.removesuffix("≒")
+                slot = head.index.get(_ACCEPTED_AS.get(label, label))
+                if slot is None:
+                    continue
+                for referent in chain_of.get(link.target, [link.target]):
+                    column = columns.get(_EXOPHOR_NUMBER.sub("", referent) if isinstance(referent, str) else referent)
+                    if column is not None and column < SPECIALS + end and column != SPECIALS + row:
+                        target[row, slot, column] = True
+                        target[row, slot, 0] &= link.label not in head.labels
+        arrays |= head.gold(target)
+    return arrays
+
+
+def decode(window: Window, outputs: Arrays) -> None:
+    """Follows `phrase_features.decode`, whose features say which base phrases are targets."""
+    base_phrases = window.base_phrases
+    referents: list[Referent] = [*EXOPHORS, *base_phrases]
+    for base_phrase in base_phrases[window.first_base_phrase :]:
+        base_phrase.links = []
+    for head in HEADS:
+        rows = [row for row in range(window.first_base_phrase, len(base_phrases)) if is_target(head, base_phrases[row])]
+        if not rows or head.name not in outputs:
+            continue
+        probabilities: Array = np.exp(log_softmax(outputs[head.name][rows]))
+        best, confidences = probabilities[..., 1:].argmax(-1), probabilities[..., 1:].max(-1)
+        filled = np.nonzero(confidences > probabilities[..., 0] * window.thresholds.get(head.name, 1.0))
+        for row, slot, column, confidence in zip(
+            filled[0].tolist(), filled[1].tolist(), best[filled].tolist(), confidences[filled].tolist(), strict=True
+        ):
+            base_phrases[rows[row]].links.append(Link(head.labels[slot], referents[column], confidence))

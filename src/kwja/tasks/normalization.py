@@ -1,0 +1,77 @@
+"""Word normalization: an operation for each character that turns a colloquial spelling into the standard one."""
+
+from collections.abc import Iterator, Sequence
+
+from kwja.document import Document, Word
+from kwja.juman import kana
+from kwja.tasks.base import Head, Items
+from kwja.text.arrays import Arrays
+from kwja.text.folding import fold_grapheme, tidy
+from kwja.text.graphemes import graphemes
+
+NORMALIZATION = Head("normalization", ("KEEP", "DELETE", "VOICED", "SMALL", "PROLONG", "PROLONG-E"), "character")
+HEADS = (NORMALIZATION,)
+KEEP, DELETE, VOICED, SMALL, PROLONG, PROLONG_E = range(len(NORMALIZATION.labels))
+
+_PROLONGED = "ー〜"
+_DELETABLE = frozenset(_PROLONGED + "っッぁぃぅぇぉァィゥェォあいうえおアイウエオ")
+_LONG_VOWELS = {"あ": "あ", "い": "い", "う": "う", "え": "い", "お": "う"}
+
+
+def _result(operation: int, character: str, previous: str) -> str | None:
+    """What an operation makes of a character; None where it does not apply."""
+    if operation == KEEP:
+        return character
+    folded = fold_grapheme(character)
+    if operation == DELETE:
+        return "" if previous and folded in _DELETABLE else None
+    if operation in (VOICED, SMALL):
+        return (kana.UNVOICED if operation == VOICED else kana.LARGE).get(folded)
+    vowel = kana.VOWEL_OF.get(kana.to_hiragana(previous))
+    if folded not in _PROLONGED or vowel is None:
+        return None
+    long_vowel = _LONG_VOWELS[vowel] if operation == PROLONG else "え"
+    return long_vowel if previous in kana.VOWEL_OF else kana.to_katakana(long_vowel)
+
+
+def apply(characters: Sequence[str], operations: Sequence[int]) -> str:
+    """The standard spelling of one word. An operation that does not apply keeps the character."""
+    standard = ""
+    for character, operation in zip(map(tidy, characters), operations, strict=True):
+        result = _result(operation, character, standard[-1:])
+        standard += character if result is None else result
+    return standard
+
+
+def operations_for(surface: str, standard: str) -> list[int] | None:
+    """The operations that turn one into the other, keeping as early as it can; None if there are none."""
+    characters = [tidy(character) for character in graphemes(surface)]
+    if "".join(characters) == standard:
+        return [KEEP] * len(characters)
+    paths: dict[int, list[int]] = {0: []}  # by how much of `standard` they have made
+    for character in characters:
+        extended: dict[int, list[int]] = {}
+        for made, path in paths.items():
+            for operation in range(len(NORMALIZATION.labels)):
+                result = _result(operation, character, standard[max(made - 1, 0) : made])
+                if result is not None and standard.startswith(result, made):
+                    extended.setdefault(made + len(result), [*path, operation])
+        paths = extended
+    return paths.get(len(standard))
+
+
+def _word_operations(word: Word) -> list[int]:
+    return operations_for(word.text, word.standard) or [KEEP] * len(graphemes(word.text))
+
+
+def targets(words: Sequence[Word]) -> Arrays:
+    return NORMALIZATION.one_of([NORMALIZATION.labels[operation] for word in words for operation in _word_operations(word)])
+
+
+def _edits(document: Document) -> Iterator[tuple[int, int]]:
+    for word in document.words:
+        yield from (edit for edit in enumerate(_word_operations(word), word.start) if edit[1] != KEEP)
+
+
+def items(document: Document) -> Items:
+    return {"normalization": set(_edits(document))}

@@ -1,0 +1,99 @@
+"""Word and sentence boundaries, and whether a line end parts two sentences."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+import regex
+
+from kwja.document import Document, Sentence
+from kwja.tasks.base import Head, Items
+from kwja.text.arrays import Array, Arrays
+from kwja.text.graphemes import graphemes
+from kwja.text.layout import Passage
+
+# Each asks about the place before a character. The model never sees line ends, so that wrapped text is analysed as
+# if it were not; "line" asks whether a line end, if one were there, would part two sentences.
+BOUNDARIES = Head("boundaries", ("word", "sentence", "line"), "character", True)
+HEADS = (BOUNDARIES,)
+WORD, SENTENCE, LINE = range(3)
+_WRAPS_PER_CHARACTER = 0.1  # sampled in training, which sets the prior of "line"
+_FULL_LINE_LOGIT, _SHORT_LINE_LOGIT = 1.0, -5.0
+
+_STANDS_ALONE = regex.compile(r"[ \p{So}\p{Extended_Pictographic}\"<>\\]")
+_BRACKETS = dict(zip("「『(【〈《〔“", "」』)】〉》〕”", strict=True))
+_BRACKET = re.compile(f"[{re.escape(''.join(_BRACKETS) + ''.join(_BRACKETS.values()))}]")
+_LONGEST_QUOTATION = 300
+# Before a blank, a stop or a closing bracket, and inside a run of ASCII such as a URL.
+_STARTS_NO_SENTENCE = re.compile(f"[ 。、!?,.{re.escape(''.join(_BRACKETS.values()))}]|(?<=[!-~])[!-'*-~]")
+
+
+def targets(sentences: list[Sentence], after_line_end: Collection[Sentence], generator: np.random.Generator) -> Arrays:
+    """`after_line_end` are sentences that only a line end, unseen by the model, parts from the one before."""
+    lengths = [[len(graphemes(word.text)) for word in sentence.words] for sentence in sentences]
+    word_starts = np.cumsum([0, *(length for sentence in lengths for length in sentence)])
+    sentence_starts = np.cumsum([0, *map(sum, lengths)])[:-1]
+    target = np.ones((word_starts[-1], len(BOUNDARIES.labels)), dtype=np.uint8)
+    target[:, LINE] = generator.random(len(target)) < _WRAPS_PER_CHARACTER
+    target[word_starts[:-1], WORD] = 2
+    target[sentence_starts, SENTENCE:] = 2
+    target[sentence_starts[[sentence in after_line_end for sentence in sentences]], SENTENCE] = 0
+    target[0] = 0
+    return BOUNDARIES.gold(target)
+
+
+def line_breaks(passage: Passage, logits: Array) -> list[int]:
+    """The line ends that are not hard wraps."""
+    return [
+        position
+        for position, is_full in passage.line_ends
+        if logits[position, LINE] > (_FULL_LINE_LOGIT if is_full else _SHORT_LINE_LOGIT)
+    ]
+
+
+def word_starts(passage: Passage, logits: Array) -> Array:
+    """True before each grapheme that starts a word, and at the end."""
+    starts = np.append(logits[:, WORD] > 0, True)
+    starts[0] = True
+    for match in _STANDS_ALONE.finditer(passage.folded):
+        starts[match.start() : match.end() + 1] = True
+    for position, _ in passage.line_ends:
+        if passage.folded[position - 1 : position + 1].isascii():
+            starts[position] = True  # English wraps between words
+    return starts
+
+
+def sentence_starts(passage: Passage, logits: Array) -> list[int]:
+    """Where each sentence but the first starts."""
+    folded = passage.folded
+    starts = logits[:, SENTENCE] > 0
+    starts[0] = False
+    if starts.any():
+        for opening, closing in _bracketed(folded):
+            starts[opening + 1 : closing + 1] = False
+    found = set()
+    for position in np.flatnonzero(starts).tolist():
+        while folded[position : position + 1] == " ":
+            position += 1
+        if position < len(folded) and not _STARTS_NO_SENTENCE.match(folded, position):
+            found.add(position)
+    first_visible = len(folded) - len(folded.lstrip())
+    return sorted(found - {first_visible})
+
+
+def _bracketed(folded: str) -> list[tuple[int, int]]:
+    pairs = []
+    unclosed: dict[str, list[int]] = {closing: [] for closing in _BRACKETS.values()}
+    for match in _BRACKET.finditer(folded):
+        if match[0] in _BRACKETS:
+            unclosed[_BRACKETS[match[0]]].append(match.start())
+        elif unclosed[match[0]]:
+            pairs.append((unclosed[match[0]].pop(), match.start()))
+    return [(opening, closing) for opening, closing in pairs if closing - opening <= _LONGEST_QUOTATION]
+
+
+def items(document: Document) -> Items:
+    return {
+        "sentence": {(sentence.words[0].start, sentence.words[-1].end) for sentence in document.sentences},
+        "word": {(word.start, word.end) for word in document.words},
+    }

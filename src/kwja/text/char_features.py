@@ -1,0 +1,76 @@
+"""The input of the char and typo models: characters, with MeCab's analysis for the model to correct."""
+
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from kwja.juman import dictionary
+from kwja.text.arrays import Arrays, bucket
+from kwja.text.vocabulary import BOS, EOS, UNK
+
+WINDOW = 160
+_MARGIN = 12
+_PROBABILITY_EDGES = np.array([0.2, 0.4, 0.6, 0.8, 0.9, 0.97, 0.995])
+# Script; context id; then part of speech, length, word cost, connection cost and probability, each by place in the token.
+_SIZES = (256, dictionary.CONTEXT_IDS, 4 * dictionary.POS_IDS, 4 * 16, 4 * 16, 4 * 16, 4 * 8)
+_OFFSETS = 1 + np.cumsum([0, *_SIZES[:-1]])
+FEATURE_COUNT = 1 + sum(_SIZES)
+
+
+class CharWindow(NamedTuple):
+    """The model reads `start:end`, and is believed for `core_start:core_end`."""
+
+    start: int
+    core_start: int
+    core_end: int
+    end: int
+
+
+def char_windows(length: int) -> Iterator[CharWindow]:
+    core_start = 0
+    while core_start < length:
+        start = max(core_start - _MARGIN, 0)
+        end = min(start + WINDOW, length)
+        core_end = end if end == length else end - _MARGIN
+        yield CharWindow(start, core_start, core_end, end)
+        core_start = core_end
+
+
+@lru_cache(maxsize=1 << 14)
+def _script(character: str) -> int:
+    category = unicodedata.category(character)
+    script = unicodedata.name(character, "?").split()[0] if category[0] == "L" else ""
+    return bucket(category + script, _SIZES[0])
+
+
+class CharFeaturizer:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.vocabulary: dict[str, int] = tokenizer.get_vocab()
+
+    def __call__(self, text: str) -> Arrays:
+        """`text` is folded, a character a grapheme. Gives `token_ids` [T + 2] and `features` [T + 2, F]."""
+        analysis = dictionary.analyse(dictionary.widen(text), marginals=True)
+        positions = np.arange(len(text))
+        token = analysis.starts.searchsorted(positions, side="right") - 1
+        ends = np.append(analysis.starts[1:], len(text))
+        place = (positions == analysis.starts[token]) + 2 * (positions + 1 == ends[token])
+        of_tokens = np.array(
+            [
+                analysis.pos_ids % dictionary.POS_IDS,
+                np.minimum(ends - analysis.starts, 7) + 8 * (analysis.unknown == 1),
+                np.minimum(np.maximum(analysis.word_costs // 1200, 0), 15),
+                np.minimum(np.maximum(analysis.connection_costs // 1000 + 10, 0), 15),
+                _PROBABILITY_EDGES.searchsorted(analysis.probabilities),
+            ]
+        ).T
+        features = np.zeros((len(text) + 2, len(_SIZES)), dtype=np.int32)
+        features[1:-1, 0] = list(map(_script, text))
+        features[1:-1, 1] = analysis.context_ids[token]
+        features[1:-1, 2:] = 4 * of_tokens[token] + place[:, None]
+        features[1:-1] += _OFFSETS
+        token_ids = [BOS, *[self.vocabulary.get(character, UNK) for character in text], EOS]
+        return {"token_ids": np.array(token_ids, dtype=np.int32), "features": features}

@@ -1,0 +1,37 @@
+"""What the models see of a text. Surfaces stay as the user wrote them."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_HALF_WIDTH_KANA = re.compile("[\uff61-\uff9f]+")
+_ORIGINAL_FORM = {
+    **dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0x1680, 0x2028, 0x2029]),
+    **str.maketrans({'"': "”", "#": "＃", "▁": "▂"}),
+}
+
+
+@lru_cache(maxsize=1 << 14)
+def tidy(text: str) -> str:
+    """The spelling that lemmas use: composed, full-width kana, no variation selectors. Latin keeps its width."""
+    text = _HALF_WIDTH_KANA.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    return unicodedata.normalize("NFC", _SELECTORS.sub("", text)) or text
+
+
+def fold(word: str) -> str:
+    """One spelling for all widths of a word. Only a blank word has a space in it."""
+    folded = unicodedata.normalize("NFKC", _SELECTORS.sub("", word))
+    return "".join(folded.split()).replace("~", "〜") or " "
+
+
+@lru_cache(maxsize=1 << 14)
+def fold_grapheme(grapheme: str) -> str:
+    """One character for a grapheme, so that the char models can't split one. ㍿ and … stand for themselves."""
+    folded = fold(grapheme)
+    return folded if len(folded) == 1 else tidy(grapheme)[0]
+
+
+def original_normal_form(text: str) -> str:
+    """The text as the original KWJA prints it."""
+    return unicodedata.normalize("NFKC", text).translate(_ORIGINAL_FORM)

@@ -1,0 +1,162 @@
+"""`kwja train label`: teachers' scores on raw text, as batches for a student to learn from."""
+
+import random
+import shutil
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import save_file
+from torch import Tensor
+from torch.utils.data import get_worker_info
+
+from kwja.backends.onnx import OnnxBackend
+from kwja.bundle import Bundle
+from kwja.document import Document, Sentence, Word
+from kwja.errors import OptionError
+from kwja.catalogue import bundled
+from kwja.nn.storage import load_network
+from kwja.stages import char, word
+from kwja.tasks import chunks, cohesion, dependency, discourse, phrase_features
+from kwja.tasks.base import Window
+from kwja.text.arrays import Arrays, collate
+from kwja.text.char_features import CharFeaturizer, char_windows
+from kwja.text.word_features import WordFeaturizer
+from kwja.training import streams
+from kwja.training.corpus import RawText
+from kwja.training.losses import encode_soft
+from kwja.training.modules import Batch, call_graph, logger
+from kwja.training.settings import LabelSettings
+from kwja.training.vocabularies import fold_text
+
+_LIKELY = -1.5  # the logit of a feature above which a base phrase may be a target
+
+
+class _Teachers:
+    def __init__(self, bundles: list[Bundle], device: str) -> None:
+        self.bundle, self._device = bundles[0], torch.device(device)
+        self.networks: list[Any] = [load_network(bundle).to(device).eval() for bundle in bundles]
+
+    def to_device(self, arrays: Arrays | Batch) -> Batch:
+        return {name: torch.as_tensor(array).to(self._device, non_blocking=True) for name, array in arrays.items()}
+
+
+class _CharTeachers(_Teachers):
+    def batches(self, chunks: Iterator[str], settings: LabelSettings, rng: random.Random) -> Iterator[Any]:
+        featurize = CharFeaturizer(self.bundle.tokenizer)
+        texts = (fold_text(_as_users_type(chunk, rng)) for chunk in chunks)
+        examples = (featurize(text[start:end]) for text in texts for start, _, _, end in char_windows(len(text)))
+        return map(collate, streams.pooled(examples, settings.batch_tokens, rng))
+
+    def label(self, item: Any) -> Batch:
+        batch = self.to_device(item)
+        outputs = [call_graph(network.characters, batch) for network in self.networks]
+        mask = (batch["token_ids"][:, 2:] > 0)[..., None]
+        return batch | {f"{head.name}.soft": encode_soft(head, [each[head.name] for each in outputs], mask) for head in char.HEADS}
+
+
+def _as_users_type(chunk: str, rng: random.Random) -> str:
+    draw = rng.random()
+    chunk = chunk.replace("\n", "")[: rng.choice((40, 100, len(chunk), len(chunk)))]
+    return chunk.replace("。", "") if draw < 0.1 else chunk.replace("。", "．").replace("、", "，") if draw < 0.15 else chunk
+
+
+class _WordTeachers(_Teachers):
+    def __init__(self, bundles: list[Bundle], device: str) -> None:
+        super().__init__(bundles, device)
+        self._featurize = WordFeaturizer(self.bundle.tokenizer, self.bundle.lexicon)
+
+    def batches(self, chunks: Iterator[str], settings: LabelSettings, rng: random.Random) -> Iterator[Any]:
+        for group in streams.pooled(self._examples(chunks, settings, rng), settings.batch_tokens, rng):
+            spellings = [str(example.pop("spellings")) for example in group]
+            yield collate(group), spellings
+
+    def _examples(self, chunks: Iterator[str], settings: LabelSettings, rng: random.Random) -> Iterator[Any]:
+        bundle = Bundle.open(Path(settings.char_model)) if settings.char_model else bundled("char")
+        segment = char.CharStage(bundle, OnnxBackend(bundle))
+        for chunk in chunks:
+            document = Document(chunk)
+            segment([document])
+            sentences = word.Reshaped(document, self._featurize).sentences
+            while sentences:
+                taken, room = [], rng.randint(50, 190)
+                while sentences and ((room := room - self._featurize.count_tokens(sentences[0].words)) > 0 or not taken):
+                    taken.append(sentences.pop(0))
+                spellings = "\n".join("\0".join(each.standard for each in sentence.words) for sentence in taken)
+                yield self._featurize(Window(taken).words) | {"spellings": spellings}
+
+    def label(self, item: Any) -> Batch:
+        batch = self.to_device(item[0])
+        outputs = [call_graph(network.words, batch) for network in self.networks]
+        word_features = _mean(outputs, chunks.WORD_FEATURES.name).cpu().numpy()
+        batch |= self.to_device(collate([self._chunk(*pair) for pair in zip(item[1], word_features, strict=True)]))
+        for network, each in zip(self.networks, outputs, strict=True):
+            each |= call_graph(network.base_phrases, batch | {"word_states": each["states"]})
+        masks = _masks(batch, _mean(outputs, phrase_features.FEATURES.name))
+        for head in word.HEADS:
+            mask = masks[head.name] if head.name in masks else masks[head.level or "word"]
+            batch[f"{head.name}.soft"] = encode_soft(head, [each[head.name] for each in outputs], mask)
+        return batch | {name: batch[name].short() for name in ("features", "candidates")}
+
+    def _chunk(self, spellings: str, logits: Any) -> Arrays:
+        sentences = [Sentence([Word(text, standard=text) for text in line.split("\0")]) for line in spellings.split("\n")]
+        chunks.decode(Window(sentences), {chunks.WORD_FEATURES.name: logits})
+        return self._featurize.of_base_phrases(sentences)
+
+
+def _mean(outputs: list[Batch], name: str) -> Tensor:
+    return torch.stack([each[name] for each in outputs]).float().mean(0)
+
+
+def _masks(batch: Batch, features: Tensor) -> Batch:
+    """Where the teachers' scores mean something: they were trained on targets only."""
+    numbers = batch["sentence_numbers"]
+    present = numbers > 0
+
+    def has(*keys: str) -> Tensor:
+        return (features[..., phrase_features.columns(*keys)].amax(-1) > _LIKELY) & present
+
+    ends = has("節-区切")
+    return {
+        "word": (batch["first_pieces"] > 0)[..., None],
+        "base_phrase": present[..., None],
+        dependency.ARCS.name: (present & (numbers == torch.nn.functional.pad(numbers[:, 1:], (0, 1))))[..., None],
+        cohesion.ARGUMENTS.name: has("用言", "非用言格解析")[..., None, None],
+        cohesion.BRIDGING.name: (has("体言") & (features[..., phrase_features.columns("非用言格解析")].amax(-1) < -_LIKELY))[..., None, None],
+        cohesion.COREFERENCE.name: has("体言")[..., None, None],
+        discourse.DISCOURSE.name: (ends[:, :, None] & ends[:, None]).triu(1)[..., None],
+    }
+
+
+def label(settings: LabelSettings) -> None:
+    bundles = [Bundle.open(Path(folder)) for folder in settings.teachers]
+    kinds = {(bundle.manifest.module, bundle.manifest.checksums.get("tokenizer.json")) for bundle in bundles}
+    if len(kinds) != 1 or bundles[0].manifest.module not in ("char", "word"):
+        raise OptionError("teachers=[...] takes char models or word models that share one tokenizer")
+    deadline = time.monotonic() + 60 * (settings.minutes or float("inf"))
+    device = settings.device if settings.device != "auto" else "cuda" if torch.cuda.is_available() else "cpu"
+    teachers = (_CharTeachers if bundles[0].manifest.module == "char" else _WordTeachers)(bundles, device)
+    folder, text = Path(settings.output), RawText(settings)
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in bundles[0].folder.glob("*.json"):  # students take over the tokenizer and the lexicon
+        shutil.copy(path, folder)
+
+    def batches(rng: random.Random) -> Iterator[Any]:
+        worker = get_worker_info()
+        indices = range(len(text.chunks))[settings.shard :: settings.shards]
+        indices = indices[worker.id :: worker.num_workers] if worker else indices
+        return teachers.batches(text.one_pass(rng, indices), settings, rng)
+
+    tokens = 0
+    for number, item in enumerate(streams.loader(batches, f"{settings.seed}/{settings.shard}", settings.workers)):
+        with torch.inference_mode(), torch.autocast(device, torch.bfloat16, enabled=device != "cpu"):
+            batch = {name: tensor.contiguous().cpu() for name, tensor in teachers.label(item).items()}
+        partial = folder / f"{settings.shard}-{number}.partial"
+        save_file(batch, partial)
+        partial.replace(partial.with_suffix(".safetensors"))
+        tokens += int(batch["token_ids"].count_nonzero())
+        if time.monotonic() > deadline:
+            break
+    logger.info("labelled %d tokens into %s", tokens, folder)

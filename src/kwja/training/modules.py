@@ -1,0 +1,141 @@
+"""The Lightning modules."""
+
+import inspect
+import logging
+import time
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import torch
+from lightning import LightningModule
+from torch import Tensor
+from torch.utils.data import DataLoader
+
+from kwja.nn.networks import Network
+from kwja.stages import char, typo, word
+from kwja.tasks.base import Head
+from kwja.tasks.cohesion import COREFERENCE
+from kwja.tasks.entities import ENTITIES, TRANSITIONS
+from kwja.tasks.phrase_features import FEATURES
+from kwja.training import streams
+from kwja.training.losses import crf_loss, head_loss
+from kwja.training.optimizers import make_optimizers
+from kwja.training.settings import Settings
+
+Batch = dict[str, Tensor]
+logger = logging.getLogger("kwja")
+_REPORTS = 12
+
+
+def call_graph(graph: Callable[..., Batch], batch: Batch, **options: Any) -> Batch:
+    """Give a graph those arrays of the batch that it takes."""
+    return graph(**{name: batch[name] for name in inspect.signature(graph).parameters if name in batch}, **options)
+
+
+class BaseModule(LightningModule):
+    """Trains until the steps or the minutes are spent, whichever is first. The learning rate falls to zero by then."""
+
+    HEADS: ClassVar[tuple[Head, ...]] = ()
+
+    def __init__(self, network: Network, settings: Settings, batches: streams.Examples) -> None:
+        super().__init__()
+        self.automatic_optimization = False  # there may be two optimizers
+        self.network: Any = network
+        self.settings, self._batches = settings, batches
+        self.steps, self.seconds, self.progress = 0, 0.0, 0.0
+        self.positive_weights: dict[str, Tensor] = {}
+        self._clock = time.monotonic()
+        self._recent: list[dict[str, Tensor]] = []
+        self._reported = 0
+
+    def losses(self, batch: Batch) -> dict[str, Tensor]:
+        outputs = self(batch)
+        return {head.name: self.loss(head, outputs, batch) for head in self.HEADS if self.settings.loss_weights[head.name]}
+
+    def loss(self, head: Head, outputs: Batch, batch: Batch) -> Tensor:
+        return head_loss(head, outputs[head.name], batch, self.positive_weights.get(head.name))
+
+    def training_step(self, batch: Batch, batch_index: int) -> None:
+        losses = self.losses(batch)
+        self.manual_backward(torch.stack([self.settings.loss_weights[name] * loss for name, loss in losses.items()]).sum())
+        torch.nn.utils.clip_grad_norm_(self.parameters(), self.settings.optimizer.clip)
+        factor = min((self.steps + 1) / self.settings.optimizer.warmup, 1) * min((1 - self.progress) / 0.8, 1)
+        optimizers = self.optimizers()
+        for optimizer in optimizers if isinstance(optimizers, list) else [optimizers]:
+            for group in optimizer.optimizer.param_groups:
+                group["lr"] = group["peak_lr"] * factor
+            optimizer.step()
+            optimizer.zero_grad()
+        self._recent.append({name: loss.detach() for name, loss in losses.items()})
+        self._advance()
+
+    def _advance(self) -> None:
+        now = time.monotonic()
+        self.steps, self.seconds, self._clock = self.steps + 1, self.seconds + now - self._clock, now
+        budget = 60 * self.settings.minutes if self.settings.minutes else float("inf")
+        # Every process follows the first one's clock.
+        self.progress = self.trainer.strategy.broadcast(max(self.steps / self.settings.steps, self.seconds / budget))
+        self.trainer.should_stop = self.progress >= 1
+        if (report := 1 + int(self.progress * _REPORTS)) > self._reported:
+            means = {name: torch.stack([step[name] for step in self._recent]).mean() for name in self._recent[0]}
+            summary = " ".join(f"{name} {mean:.4f}" for name, mean in means.items())
+            logger.info("step %d, %.0f s: %s", self.steps, self.seconds, summary)
+            self._recent, self._reported = [], report
+
+    def configure_optimizers(self) -> list[torch.optim.Optimizer]:
+        return make_optimizers(self.network, self.settings.optimizer)
+
+    def train_dataloader(self) -> DataLoader[Any]:
+        seed = f"{self.settings.seed}/{self.global_rank}/{self.steps}"
+        return streams.loader(self._batches, seed, self.settings.workers)
+
+    def on_train_start(self) -> None:
+        self.positive_weights = {name: weights.to(self.device) for name, weights in self.positive_weights.items()}
+
+    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        checkpoint["progress"] = [self.steps, self.seconds, self.progress]
+
+    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        self.steps, self.seconds, self.progress = checkpoint["progress"]
+
+
+class TypoModule(BaseModule):
+    HEADS = typo.HEADS
+
+    def forward(self, batch: Batch) -> Batch:
+        outputs = call_graph(self.network.characters, batch)
+        return outputs | call_graph(self.network.corrections, batch | outputs)
+
+
+class CharModule(BaseModule):
+    HEADS = char.HEADS
+
+    def forward(self, batch: Batch) -> Batch:
+        return call_graph(self.network.characters, batch)
+
+
+class WordModule(BaseModule):
+    HEADS = word.HEADS
+
+    def forward(self, batch: Batch) -> Batch:
+        outputs = call_graph(self.network.words, batch)
+        gold = batch.get(f"{COREFERENCE.name}.gold")
+        hint = None if gold is None else (gold, max(1 - 2 * self.progress, 0))
+        return outputs | call_graph(self.network.base_phrases, batch | {"word_states": outputs["states"]}, hint=hint)
+
+    def loss(self, head: Head, outputs: Batch, batch: Batch) -> Tensor:
+        loss = super().loss(head, outputs, batch)
+        if head is ENTITIES and (gold := batch.get(f"{head.name}.gold")) is not None:
+            # The plain loss stays, so that the emissions alone are probabilities that a student can learn from.
+            return (loss + crf_loss(outputs[head.name], outputs[TRANSITIONS][0], gold)) / 2
+        return loss
+
+    def weigh_features(self, weights: Tensor) -> None:
+        self.positive_weights[FEATURES.name] = weights
+
+
+class PretrainModule(BaseModule):
+    HEADS = (Head("pieces", ()),)
+
+    def forward(self, batch: Batch) -> Batch:
+        return call_graph(self.network.pieces, batch)

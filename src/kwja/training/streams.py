@@ -1,0 +1,70 @@
+"""Endless streams of batches, for a DataLoader."""
+
+import random
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.numpy import load_file
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
+
+from kwja.errors import InputError
+from kwja.text.arrays import Arrays, batch_by_length, collate
+
+Examples = Callable[[random.Random], Iterator[Arrays]]
+_POOL_BATCHES = 8
+_TYPICAL_TOKENS = 80
+
+
+def pooled(examples: Iterator[Arrays], batch_tokens: int, rng: random.Random) -> Iterator[list[Arrays]]:
+    """Group examples of like length."""
+    while pool := list(islice(examples, max(_POOL_BATCHES * batch_tokens // _TYPICAL_TOKENS, 64))):
+        groups = list(batch_by_length([len(example["token_ids"]) for example in pool], batch_tokens))
+        for group in rng.sample(groups, len(groups)):
+            yield [pool[index] for index in group]
+
+
+def batches(examples: Examples, batch_tokens: int) -> Examples:
+    return lambda rng: map(collate, pooled(examples(rng), batch_tokens, rng))
+
+
+def with_teacher_labels(gold: Examples, folder: Path, gold_share: float) -> Examples:
+    """Mix in the batches that `kwja train label` has written."""
+    if not any(folder.glob("*.safetensors")):
+        raise InputError(f"{folder} holds no labels: make them with `kwja train label`")
+
+    def mixed(rng: random.Random) -> Iterator[Arrays]:
+        gold_batches = gold(rng)
+        worker = get_worker_info()
+        while True:
+            # Listed on every pass, as the teachers may still be writing.
+            paths = sorted(folder.glob("*.safetensors"))
+            paths = (paths[worker.id :: worker.num_workers] if worker else paths) or paths
+            for path in rng.sample(paths, len(paths)):
+                yield load_file(path)
+                if rng.random() < gold_share:
+                    yield next(gold_batches)
+
+    return mixed
+
+
+class _Stream(IterableDataset[Any]):
+    def __init__(self, source: Callable[[random.Random], Iterator[Any]], seed: str) -> None:
+        self._source, self._seed = source, seed
+
+    def __iter__(self) -> Iterator[Any]:
+        worker = get_worker_info()
+        return self._source(random.Random(f"{self._seed}/{worker.id if worker else 0}"))
+
+
+def loader(source: Callable[[random.Random], Iterator[Any]], seed: str, workers: int) -> DataLoader[Any]:
+    return DataLoader(
+        _Stream(source, seed),
+        batch_size=None,
+        num_workers=workers,
+        multiprocessing_context="fork" if workers else None,  # the sources are closures over large tables
+        prefetch_factor=_POOL_BATCHES + 2 if workers else None,
+        pin_memory=torch.cuda.is_available(),
+    )
