@@ -3,6 +3,7 @@ defaults: [sources, _self_]
 
 teachers: ???  # char or word model folders; their probabilities are averaged
 output: runs/labels
+drafts: null  # a folder from `kwja train draft`, which does the work that needs no GPU beforehand
 char_model: null  # splits the text for word teachers; by default the bundled one
 device: auto
 batch_tokens: 16384

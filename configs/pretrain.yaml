@@ -9,4 +9,4 @@ encoder: {hidden_dropout_prob: 0.0}
 loss_weights: {pieces: 1.0}
 batch_tokens: 24576
 optimizer: {lr: 2.0e-4, head_lr: 5.0e-4, warmup: 100}
-export: false
+quantize: false

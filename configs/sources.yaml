@@ -8,3 +8,4 @@ seed: 0
 minutes: null  # a time budget
 batch_tokens: 2048
 workers: 0  # processes that prepare batches
+compile: false  # torch.compile the encoder's layers; pays on a GPU

@@ -18,5 +18,5 @@ optimizer:
   clip: 1.0
   muon: false
 trainer: {accelerator: auto, devices: 1}  # arguments of Lightning's Trainer
-compile: false  # torch.compile the encoder's layers; pays on a GPU
-export: true  # write the ONNX graphs too
+cuda_graphs: true  # on a single CUDA device, replay whole steps
+quantize: true  # false keeps 16-bit weights and writes no graphs: for a teacher or a later init, not for analysis

@@ -26,7 +26,7 @@ class OnnxBackend:
             if name.endswith(".onnx")
         }
         if not self._sessions:
-            raise ModelError(f"{bundle.folder} has no ONNX graphs: make them with `kwja train export`")
+            raise ModelError(f"{bundle.folder} has no ONNX graphs: it was trained with quantize=false")
         self._outputs = {graph: [output.name for output in session.get_outputs()] for graph, session in self._sessions.items()}
 
     def run(self, graph: str, inputs: Sequence[Arrays]) -> list[Arrays]:

@@ -2,6 +2,7 @@
 
 import mmap
 import struct
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -81,17 +82,21 @@ class _SystemDictionary:
         self._features = self._tokens + token_bytes
         self._trie = memoryview(self._data)[_HEADER.size : self._tokens].cast("i")  # (base, check) pairs
 
-    def entries(self, surface: str) -> list[Entry]:
+    def prefixes(self, characters: Sequence[bytes], start: int = 0) -> Iterator[tuple[int, int]]:
+        """For each listed word that starts at `start`: where it ends, and the packed range of its entries."""
         trie = self._trie
         base = trie[0]
-        for byte in surface.encode():
-            node = 2 * (base + byte + 1)
-            if trie[node + 1] != base:
-                return []
-            base = trie[node]
-        if trie[2 * base + 1] != base or trie[2 * base] >= 0:
-            return []
-        first, count = divmod(-trie[2 * base] - 1, 256)
+        for end in range(start, len(characters)):
+            for byte in characters[end]:
+                node = 2 * (base + byte + 1)
+                if trie[node + 1] != base:
+                    return
+                base = trie[node]
+            if trie[2 * base + 1] == base and trie[2 * base] < 0:
+                yield end + 1, -trie[2 * base] - 1
+
+    def entries(self, surface: str) -> list[Entry]:
+        first, count = divmod(next((packed for _, packed in self.prefixes([surface.encode()])), 0), 256)
         return [self._entry(index) for index in range(first, first + count)]
 
     def _entry(self, index: int) -> Entry:
@@ -107,3 +112,9 @@ _system_dictionary = cache(_SystemDictionary)
 def lookup(surface: str) -> tuple[Entry, ...]:
     """The entries of a surface, likeliest first."""
     return tuple(sorted(_system_dictionary().entries(widen(surface)), key=lambda entry: entry.cost))
+
+
+def listed_spans(text: str, starts: Iterable[int]) -> list[tuple[int, int]]:
+    """Where a widened text has a word of the dictionary that begins at one of `starts`."""
+    characters, prefixes = list(map(str.encode, text)), _system_dictionary().prefixes
+    return [(start, end) for start in starts for end, _ in prefixes(characters, start)]

@@ -67,8 +67,8 @@ class Encoder(nn.Module):
         self.run_layer: Callable[..., Tensor] = _layer
         self.unpadded = False  # an exported graph takes one window, and needs no mask
 
-    def compile_layers(self) -> None:
-        self.run_layer = torch.compile(_layer, dynamic=True)
+    def compile_layers(self, enabled: bool) -> None:
+        self.run_layer = torch.compile(_layer, dynamic=True) if enabled else _layer
 
     def embed_features(self, features: Tensor) -> Tensor:
         embedded: Tensor = self.features(features.int()).sum(-2)

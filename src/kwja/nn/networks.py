@@ -25,7 +25,8 @@ class CharNetwork(Network):
 
     def __init__(self, encoder: dict[str, Any], width: int) -> None:
         super().__init__()
-        self.encoder = Encoder(encoder, char_features.FEATURE_COUNT)
+        self.encoder = Encoder(encoder, char_features.LEXICAL_FEATURE_COUNT)
+        nn.init.zeros_(self.encoder.features.weight[char_features.FEATURE_COUNT :])  # an unseen n-gram says nothing
         config = self.encoder.config
         self.hidden = dense(config.hidden_size + FEATURE_WIDTH, width, config.hidden_dropout_prob)
         self.classifiers = Classifiers(width, char.HEADS, "character")

@@ -23,15 +23,20 @@ def build_network(manifest: Manifest) -> Network:
     return network
 
 
-def quantize(network: Network) -> dict[str, Tensor]:
-    """A large matrix NAME.weight becomes NAME.rows (embeddings) or NAME.columns (linear layers), and NAME.scales."""
+def quantize(network: Network, input_scales: dict[str, Tensor]) -> dict[str, Tensor]:
+    """A large matrix NAME.weight becomes NAME.rows (embeddings) or NAME.columns (linear layers), and NAME.scales.
+
+    A linear layer may also have NAME.input_factors, by which its input is to be multiplied first.
+    """
     tensors = {name: tensor.detach().float().cpu() for name, tensor in network.state_dict().items()}
     for name, module in network.named_modules():
         if isinstance(module, nn.Linear | nn.Embedding) and module.weight.numel() >= _SMALLEST_QUANTIZED:
             is_linear = isinstance(module, nn.Linear)
-            # A pretrained encoder is only ever a starting point, so it can have the eighth bit.
-            limit = _MATRIX_LIMIT if is_linear and network.GRAPHS else _EMBEDDING_LIMIT
+            limit = _MATRIX_LIMIT if is_linear else _EMBEDDING_LIMIT
             weight = tensors.pop(f"{name}.weight")
+            if name in input_scales:
+                tensors[f"{name}.input_factors"] = factors = input_scales[name].half()
+                weight = weight / factors
             scales = weight.abs().amax(1).clamp(min=1e-12) / limit
             codes = (weight / scales[:, None]).round().to(torch.int8)
             tensors |= {f"{name}.columns": codes.T} if is_linear else {f"{name}.rows": codes}
@@ -39,11 +44,11 @@ def quantize(network: Network) -> dict[str, Tensor]:
     return {name: tensor.contiguous().clone() for name, tensor in tensors.items()}
 
 
-def save_weights(network: Network, folder: Path) -> None:
-    for stale in folder.glob("weights-*.safetensors"):
+def save_weights(tensors: dict[str, Tensor], folder: Path) -> None:
+    for stale in [*folder.glob("weights-*.safetensors"), *folder.glob("*.onnx")]:
         stale.unlink()
     shards: list[dict[str, Tensor]] = [{}]
-    for name, tensor in sorted(quantize(network).items()):
+    for name, tensor in sorted(tensors.items()):
         if sum(other.nbytes for other in shards[-1].values()) + tensor.nbytes > _FILE_BYTES:
             shards.append({})
         shards[-1][name] = tensor
@@ -59,7 +64,7 @@ def load_weights(bundle: Bundle) -> dict[str, Tensor]:
     tensors = stored_tensors(bundle)
     for name in [name.removesuffix(".scales") for name in tensors if name.endswith(".scales")]:
         codes = tensors.pop(f"{name}.rows") if f"{name}.rows" in tensors else tensors.pop(f"{name}.columns").T
-        tensors[f"{name}.weight"] = codes * tensors.pop(f"{name}.scales")[:, None]
+        tensors[f"{name}.weight"] = codes * tensors.pop(f"{name}.scales")[:, None] * tensors.pop(f"{name}.input_factors", 1)
     return tensors
 
 

@@ -101,5 +101,7 @@ def warm_start(network: Network, vocabulary: dict[str, int], source: Pretrained)
         del weights["encoder.feature_projection.weight"]  # it belongs to another module's features
     for name, tensor in own.items():
         theirs = weights.get(_LAYER.sub(lambda match: str(layers[int(match[0])]), name))
+        if theirs is not None and _LAYER.search(name):
+            theirs = theirs[tuple(map(slice, tensor.shape))]  # a narrower feed-forward layer keeps the first units
         if theirs is not None and theirs.shape == tensor.shape:
             tensor.copy_(theirs)

@@ -103,7 +103,7 @@ class WordNetwork(Network):
         sentence_numbers: Tensor,
         matches: Tensor,
         *,
-        hint: tuple[Tensor, float] | None = None,
+        hint: tuple[Tensor, Tensor] | None = None,
     ) -> dict[str, Tensor]:
         """`hint` is for scheduled sampling: the gold of coreference, and the share of it to mix into the prediction."""
         words = torch.arange(word_states.shape[1], device=heads.device)
@@ -133,7 +133,7 @@ class WordNetwork(Network):
         return {name: output for name, output in outputs.items() if name not in self.untrained}
 
     def _cohesion(
-        self, states: Tensor, pairs: Tensor, earlier: Tensor, candidates: Tensor, hint: tuple[Tensor, float] | None
+        self, states: Tensor, pairs: Tensor, earlier: Tensor, candidates: Tensor, hint: tuple[Tensor, Tensor] | None
     ) -> dict[str, Tensor]:
         referents = torch.cat([self.specials.expand(states.shape[0], -1, -1).to(states.dtype), states], dim=1)
         pairs = torch.cat([(pairs[:, :, :1] * 0).expand(-1, -1, SPECIALS, -1), pairs], dim=2)

@@ -26,7 +26,7 @@ class CharStage:
     def __init__(
         self, bundle: Bundle, backend: Backend, *, by_line: bool = False, user_dictionary: UserDictionary | None = None
     ) -> None:
-        self._featurize = CharFeaturizer(bundle.tokenizer)
+        self._featurize = CharFeaturizer(bundle.tokenizer, lexical=True)
         self._backend = backend
         self._by_line = by_line
         self._user_dictionary = user_dictionary

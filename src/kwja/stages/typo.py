@@ -15,7 +15,7 @@ HEADS = typo.HEADS
 
 class TypoStage:
     def __init__(self, bundle: Bundle, backend: Backend, *, threshold: float | None = None, by_line: bool = False) -> None:
-        self._featurize = CharFeaturizer(bundle.tokenizer)
+        self._featurize = CharFeaturizer(bundle.tokenizer, lexical=False)
         self._strings = sorted(self._featurize.vocabulary, key=self._featurize.vocabulary.__getitem__)
         self._threshold = bundle.manifest.thresholds["typo"] if threshold is None else threshold
         self._backend = backend

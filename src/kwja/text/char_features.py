@@ -1,5 +1,6 @@
 """The input of the char and typo models: characters, with MeCab's analysis for the model to correct."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
@@ -9,7 +10,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from kwja.juman import dictionary
-from kwja.text.arrays import Arrays, bucket
+from kwja.text.arrays import Array, Arrays, bucket
 from kwja.text.vocabulary import BOS, EOS, UNK
 
 WINDOW = 160
@@ -19,6 +20,11 @@ _PROBABILITY_EDGES = np.array([0.2, 0.4, 0.6, 0.8, 0.9, 0.97, 0.995])
 _SIZES = (256, dictionary.CONTEXT_IDS, 4 * dictionary.POS_IDS, 4 * 16, 4 * 16, 4 * 16, 4 * 8)
 _OFFSETS = 1 + np.cumsum([0, *_SIZES[:-1]])
 FEATURE_COUNT = 1 + sum(_SIZES)
+# For segmentation also: the longest listed words that end at, start at and span each place; then hashed n-grams.
+_LONGEST_LISTED = 8
+_NGRAM_BUCKETS = 16381
+LEXICAL_FEATURE_COUNT = FEATURE_COUNT + _LONGEST_LISTED**2 + _LONGEST_LISTED + _NGRAM_BUCKETS
+_MAY_START_COMPOUND = re.compile(r"[ァ-ヴ\u3400-\u9fff]")
 
 
 class CharWindow(NamedTuple):
@@ -48,12 +54,14 @@ def _script(character: str) -> int:
 
 
 class CharFeaturizer:
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: Tokenizer, *, lexical: bool) -> None:
+        self._lexical = lexical
         self.vocabulary: dict[str, int] = tokenizer.get_vocab()
 
     def __call__(self, text: str) -> Arrays:
         """`text` is folded, a character a grapheme. Gives `token_ids` [T + 2] and `features` [T + 2, F]."""
-        analysis = dictionary.analyse(dictionary.widen(text), marginals=True)
+        wide = dictionary.widen(text)
+        analysis = dictionary.analyse(wide, marginals=True)
         positions = np.arange(len(text))
         token = analysis.starts.searchsorted(positions, side="right") - 1
         ends = np.append(analysis.starts[1:], len(text))
@@ -67,10 +75,27 @@ class CharFeaturizer:
                 _PROBABILITY_EDGES.searchsorted(analysis.probabilities),
             ]
         ).T
-        features = np.zeros((len(text) + 2, len(_SIZES)), dtype=np.int32)
+        features = np.zeros((len(text) + 2, len(_SIZES) + 4 * self._lexical), dtype=np.int32)
         features[1:-1, 0] = list(map(_script, text))
         features[1:-1, 1] = analysis.context_ids[token]
-        features[1:-1, 2:] = 4 * of_tokens[token] + place[:, None]
-        features[1:-1] += _OFFSETS
+        features[1:-1, 2 : len(_SIZES)] = 4 * of_tokens[token] + place[:, None]
+        features[1:-1, : len(_SIZES)] += _OFFSETS
+        if self._lexical:
+            features[1:-1, len(_SIZES) :] = _lexical_features(wide)
         token_ids = [BOS, *[self.vocabulary.get(character, UNK) for character in text], EOS]
         return {"token_ids": np.array(token_ids, dtype=np.int32), "features": features}
+
+
+def _lexical_features(wide: str) -> Array:
+    """Of the place before each character. MeCab's best path alone hides that ティーカップ is ティー and カップ."""
+    ending, starting, spanning = ([0] * (len(wide) + 1) for _ in range(3))
+    for start, end in dictionary.listed_spans(wide, [match.start() for match in _MAY_START_COMPOUND.finditer(wide)]):
+        starting[start] = length = min(end - start, _LONGEST_LISTED - 1)
+        ending[end] = ending[end] or length
+        for inside in range(start + 1, end):
+            spanning[inside] = max(spanning[inside], length)
+    listed = np.array([ending, starting, spanning])[:, :-1]
+    codes = np.frombuffer(f"  {wide} ".encode("utf-32-le"), "<u4").astype(np.int64)
+    pairs = codes[:-1] * 1_000_003 + codes[1:]
+    ngrams = np.array([pairs[1:-1], pairs[:-2] * 65_599 + pairs[2:]]) % _NGRAM_BUCKETS + _LONGEST_LISTED**2 + _LONGEST_LISTED
+    return np.array([listed[0] * _LONGEST_LISTED + listed[1], listed[2] + _LONGEST_LISTED**2, *ngrams]).T + FEATURE_COUNT

@@ -43,6 +43,9 @@ def cut(sentence: Sentence) -> list[Aside]:
         if start > first_visible and not all(word.text.isspace() for word in inside):
             asides.append(Aside(Sentence(inside), words[start], words[end], words[start - 1]))
             sentence.words += words[position:start]
+            for word, subpos in ((words[start], "括弧始"), (words[end], "括弧終")):  # the model will not see them
+                word.reading = word.lemma = word.text
+                word.pos, word.subpos, word.semantics = "特殊", subpos, f"代表表記:{word.text}/{word.text}"
             position = end + 1
     sentence.words += words[position:]
     return asides

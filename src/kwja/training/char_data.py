@@ -18,7 +18,7 @@ from kwja.training.corpus import Corpus, inline_parentheses, symbol
 
 class CharExamples:
     def __init__(self, corpus: Corpus, tokenizer: Tokenizer, augmented: bool) -> None:
-        self._corpus, self._featurize, self._augmented = corpus, CharFeaturizer(tokenizer), augmented
+        self._corpus, self._featurize, self._augmented = corpus, CharFeaturizer(tokenizer, lexical=True), augmented
 
     def __call__(self, rng: random.Random) -> Iterator[Arrays]:
         generator = np.random.default_rng(rng.getrandbits(64))

@@ -26,7 +26,10 @@ def score(tally: Tally, predicted: Document, gold_blocks: list[Block]) -> None:
     for kind, is_verbal in (("verbal", True), ("nominal", False)):
 
         def is_target(predicate: Any, wanted: bool = is_verbal) -> bool:
-            return (predicate.base_phrase.global_index in verbal) == wanted
+            """Gold arguments count on gold predicates only. Predicted ones count anywhere."""
+            unit = predicate.base_phrase
+            is_predicate = unit.document is ours or unit.global_index in verbal or "非用言格解析" in unit.features
+            return is_predicate and (unit.global_index in verbal) == wanted
 
         table = PASAnalysisEvaluator(_EXOPHORS, cohesion.CASES, is_target).run(ours, gold)
         for column, analysis in _ANALYSES.items():

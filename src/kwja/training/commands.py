@@ -14,7 +14,7 @@ def run(job: str, arguments: Sequence[str]) -> None:
     if job == "export":
         for folder in arguments:
             export(Bundle.open(Path(folder)))
-    elif job == "label":
-        label(load_settings(job, arguments, LabelSettings))
+    elif job in ("draft", "label"):
+        label(load_settings("label", arguments, LabelSettings), draft=job == "draft")
     else:
         train(load_settings(job, arguments, Settings))

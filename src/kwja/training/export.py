@@ -37,12 +37,15 @@ class _QuantizedProduct(torch.autograd.Function):
 
 
 class _QuantizedLinear(nn.Module):
-    def __init__(self, columns: Tensor, scales: Tensor, bias: Tensor | None) -> None:
+    def __init__(self, columns: Tensor, scales: Tensor, bias: Tensor | None, input_factors: Tensor | None) -> None:
         super().__init__()
         self.columns, self.scales = nn.Buffer(columns), nn.Buffer(scales)
         self.bias = nn.Buffer(torch.zeros_like(scales) if bias is None else bias)
+        self.input_factors = None if input_factors is None else nn.Buffer(input_factors)
 
     def forward(self, inputs: Tensor) -> Tensor:
+        if self.input_factors is not None:
+            inputs = inputs * self.input_factors.float()
         product: Tensor = _QuantizedProduct.apply(inputs, self.columns, self.scales, self.bias)
         return product
 
@@ -76,7 +79,8 @@ def export(bundle: Bundle) -> None:
         if f"{name}.rows" in stored:
             network.set_submodule(name, _QuantizedEmbedding(stored[f"{name}.rows"], scales))
         else:
-            network.set_submodule(name, _QuantizedLinear(stored[f"{name}.columns"], scales, stored.get(f"{name}.bias")))
+            bias, factors = stored.get(f"{name}.bias"), stored.get(f"{name}.input_factors")
+            network.set_submodule(name, _QuantizedLinear(stored[f"{name}.columns"], scales, bias, factors))
     known = {name: torch.from_numpy(array) for name, array in _sample_inputs(bundle).items()}
     for name in network.GRAPHS:
         parameters = inspect.signature(getattr(network, name)).parameters.values()
@@ -93,7 +97,7 @@ def export(bundle: Bundle) -> None:
 
 def _sample_inputs(bundle: Bundle) -> Arrays:
     if bundle.manifest.module in ("char", "typo"):
-        arrays = CharFeaturizer(bundle.tokenizer)("".join(_SAMPLE))
+        arrays = CharFeaturizer(bundle.tokenizer, lexical=bundle.manifest.module == "char")("".join(_SAMPLE))
         return arrays | {"positions": arrays["token_ids"][:3] * 0}
     featurize = WordFeaturizer(bundle.tokenizer, {})
     words = [Word(text, standard=text) for text in _SAMPLE]

@@ -4,11 +4,13 @@ import random
 import shutil
 import time
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.utils.data import get_worker_info
 
@@ -35,9 +37,16 @@ _LIKELY = -1.5  # the logit of a feature above which a base phrase may be a targ
 
 
 class _Teachers:
-    def __init__(self, bundles: list[Bundle], device: str) -> None:
-        self.bundle, self._device = bundles[0], torch.device(device)
-        self.networks: list[Any] = [load_network(bundle).to(device).eval() for bundle in bundles]
+    def __init__(self, bundles: list[Bundle], device: str, compiled: bool) -> None:
+        self._bundles, self._device, self._compiled = bundles, torch.device(device), compiled
+        self.bundle = bundles[0]
+
+    @cached_property
+    def networks(self) -> list[Any]:
+        networks = [load_network(bundle).to(self._device).eval().requires_grad_(False) for bundle in self._bundles]
+        for network in networks:
+            network.encoder.compile_layers(self._compiled)
+        return networks
 
     def to_device(self, arrays: Arrays | Batch) -> Batch:
         return {name: torch.as_tensor(array).to(self._device, non_blocking=True) for name, array in arrays.items()}
@@ -45,12 +54,12 @@ class _Teachers:
 
 class _CharTeachers(_Teachers):
     def batches(self, chunks: Iterator[str], settings: LabelSettings, rng: random.Random) -> Iterator[Any]:
-        featurize = CharFeaturizer(self.bundle.tokenizer)
+        featurize = CharFeaturizer(self.bundle.tokenizer, lexical=True)
         texts = (fold_text(_as_users_type(chunk, rng)) for chunk in chunks)
         examples = (featurize(text[start:end]) for text in texts for start, _, _, end in char_windows(len(text)))
-        return map(collate, streams.pooled(examples, settings.batch_tokens, rng))
+        return map(collate, streams.by_length(examples, settings.batch_tokens))
 
-    def label(self, item: Any) -> Batch:
+    def label(self, item: Batch) -> Batch:
         batch = self.to_device(item)
         outputs = [call_graph(network.characters, batch) for network in self.networks]
         mask = (batch["token_ids"][:, 2:] > 0)[..., None]
@@ -64,14 +73,14 @@ def _as_users_type(chunk: str, rng: random.Random) -> str:
 
 
 class _WordTeachers(_Teachers):
-    def __init__(self, bundles: list[Bundle], device: str) -> None:
-        super().__init__(bundles, device)
-        self._featurize = WordFeaturizer(self.bundle.tokenizer, self.bundle.lexicon)
+    @cached_property
+    def _featurize(self) -> WordFeaturizer:
+        return WordFeaturizer(self.bundle.tokenizer, self.bundle.lexicon)
 
     def batches(self, chunks: Iterator[str], settings: LabelSettings, rng: random.Random) -> Iterator[Any]:
-        for group in streams.pooled(self._examples(chunks, settings, rng), settings.batch_tokens, rng):
-            spellings = [str(example.pop("spellings")) for example in group]
-            yield collate(group), spellings
+        for group in streams.by_length(self._examples(chunks, settings, rng), settings.batch_tokens):
+            spellings = "\n\n".join(str(example.pop("spellings")) for example in group)
+            yield collate(group) | {"spellings": np.frombuffer(spellings.encode(), np.uint8).copy()}
 
     def _examples(self, chunks: Iterator[str], settings: LabelSettings, rng: random.Random) -> Iterator[Any]:
         bundle = Bundle.open(Path(settings.char_model)) if settings.char_model else bundled("char")
@@ -87,11 +96,12 @@ class _WordTeachers(_Teachers):
                 spellings = "\n".join("\0".join(each.standard for each in sentence.words) for sentence in taken)
                 yield self._featurize(Window(taken).words) | {"spellings": spellings}
 
-    def label(self, item: Any) -> Batch:
-        batch = self.to_device(item[0])
+    def label(self, item: Batch) -> Batch:
+        spellings = item.pop("spellings").numpy().tobytes().decode().split("\n\n")
+        batch = self.to_device(item)
         outputs = [call_graph(network.words, batch) for network in self.networks]
         word_features = _mean(outputs, chunks.WORD_FEATURES.name).cpu().numpy()
-        batch |= self.to_device(collate([self._chunk(*pair) for pair in zip(item[1], word_features, strict=True)]))
+        batch |= self.to_device(collate([self._chunk(*pair) for pair in zip(spellings, word_features, strict=True)]))
         for network, each in zip(self.networks, outputs, strict=True):
             each |= call_graph(network.base_phrases, batch | {"word_states": each["states"]})
         masks = _masks(batch, _mean(outputs, phrase_features.FEATURES.name))
@@ -130,33 +140,37 @@ def _masks(batch: Batch, features: Tensor) -> Batch:
     }
 
 
-def label(settings: LabelSettings) -> None:
+def label(settings: LabelSettings, *, draft: bool = False) -> None:
+    """With `draft`, only prepare the batches, for a later run to label."""
     bundles = [Bundle.open(Path(folder)) for folder in settings.teachers]
     kinds = {(bundle.manifest.module, bundle.manifest.checksums.get("tokenizer.json")) for bundle in bundles}
     if len(kinds) != 1 or bundles[0].manifest.module not in ("char", "word"):
         raise OptionError("teachers=[...] takes char models or word models that share one tokenizer")
     deadline = time.monotonic() + 60 * (settings.minutes or float("inf"))
-    device = settings.device if settings.device != "auto" else "cuda" if torch.cuda.is_available() else "cpu"
-    teachers = (_CharTeachers if bundles[0].manifest.module == "char" else _WordTeachers)(bundles, device)
-    folder, text = Path(settings.output), RawText(settings)
+    device = "cpu" if draft else settings.device if settings.device != "auto" else "cuda" if torch.cuda.is_available() else "cpu"
+    teachers = (_CharTeachers if bundles[0].manifest.module == "char" else _WordTeachers)(bundles, device, settings.compile)
+    folder, text = Path(settings.output), None if settings.drafts else RawText(settings)
     folder.mkdir(parents=True, exist_ok=True)
     for path in bundles[0].folder.glob("*.json"):  # students take over the tokenizer and the lexicon
         shutil.copy(path, folder)
 
     def batches(rng: random.Random) -> Iterator[Any]:
         worker = get_worker_info()
-        indices = range(len(text.chunks))[settings.shard :: settings.shards]
+        drafts = sorted(Path(settings.drafts).glob("*.safetensors")) if settings.drafts else []
+        indices = range(len(text.chunks if text else drafts))[settings.shard :: settings.shards]
         indices = indices[worker.id :: worker.num_workers] if worker else indices
-        return teachers.batches(text.one_pass(rng, indices), settings, rng)
+        if text:
+            return teachers.batches(text.one_pass(rng, indices), settings, rng)
+        return (load_file(drafts[index]) for index in indices)
 
     tokens = 0
     for number, item in enumerate(streams.loader(batches, f"{settings.seed}/{settings.shard}", settings.workers)):
-        with torch.inference_mode(), torch.autocast(device, torch.bfloat16, enabled=device != "cpu"):
-            batch = {name: tensor.contiguous().cpu() for name, tensor in teachers.label(item).items()}
+        with torch.no_grad(), torch.autocast(device, torch.bfloat16, enabled=device != "cpu"):
+            batch = {name: tensor.contiguous().cpu() for name, tensor in (item if draft else teachers.label(item)).items()}
         partial = folder / f"{settings.shard}-{number}.partial"
         save_file(batch, partial)
         partial.replace(partial.with_suffix(".safetensors"))
         tokens += int(batch["token_ids"].count_nonzero())
         if time.monotonic() > deadline:
             break
-    logger.info("labelled %d tokens into %s", tokens, folder)
+    logger.info("wrote %d tokens into %s", tokens, folder)

@@ -1,5 +1,7 @@
 """Losses. A head's target is `NAME.gold` or `NAME.index` from a corpus, or `NAME.soft` from teachers."""
 
+from functools import cache
+
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -49,6 +51,11 @@ def _mean(losses: Tensor, counted: Tensor) -> Tensor:
     return (losses * counted).sum() / counted.sum().clamp(min=1)
 
 
+@cache
+def _allowed(device: torch.device) -> Tensor:
+    return ~torch.as_tensor(FORBIDDEN, device=device)
+
+
 def crf_loss(emissions: Tensor, transitions: Tensor, gold: Tensor) -> Tensor:
     """Per word, for `emissions` and one-hot `gold` [B, W, C]. Each sequence stands between two Os."""
     present, tags = gold.any(-1), gold.int().argmax(-1)
@@ -59,7 +66,7 @@ def crf_loss(emissions: Tensor, transitions: Tensor, gold: Tensor) -> Tensor:
     path = (emissions * gold).sum() + ((one_hot[:, :-1] @ transitions * one_hot[:, 1:]).sum(-1) * steps).sum()
 
     # The partition function as a balanced product of matrices: log W steps in place of W.
-    weights = transitions.exp() * ~torch.as_tensor(FORBIDDEN, device=gold.device)
+    weights = transitions.exp() * _allowed(gold.device)
     identity = torch.eye(len(weights), dtype=weights.dtype, device=gold.device)
     factors = torch.where(present[..., None, None], weights * emissions.exp()[:, :, None], identity)
     log_scale = emissions.new_zeros(())

@@ -2,8 +2,10 @@
 
 import inspect
 import logging
+import random
 import time
 from collections.abc import Callable
+from itertools import islice
 from typing import Any, ClassVar
 
 import torch
@@ -11,6 +13,7 @@ from lightning import LightningModule
 from torch import Tensor
 from torch.utils.data import DataLoader
 
+from kwja.nn.calibration import input_scales
 from kwja.nn.networks import Network
 from kwja.stages import char, typo, word
 from kwja.tasks.base import Head
@@ -18,6 +21,7 @@ from kwja.tasks.cohesion import COREFERENCE
 from kwja.tasks.entities import ENTITIES, TRANSITIONS
 from kwja.tasks.phrase_features import FEATURES
 from kwja.training import streams
+from kwja.training.cuda_graphs import GraphedStep
 from kwja.training.losses import crf_loss, head_loss
 from kwja.training.optimizers import make_optimizers
 from kwja.training.settings import Settings
@@ -25,6 +29,7 @@ from kwja.training.settings import Settings
 Batch = dict[str, Tensor]
 logger = logging.getLogger("kwja")
 _REPORTS = 12
+_CALIBRATION_BATCHES, _CALIBRATION_ROWS = 4, 32
 
 
 def call_graph(graph: Callable[..., Batch], batch: Batch, **options: Any) -> Batch:
@@ -45,28 +50,36 @@ class BaseModule(LightningModule):
         self.steps, self.seconds, self.progress = 0, 0.0, 0.0
         self.positive_weights: dict[str, Tensor] = {}
         self._clock = time.monotonic()
-        self._recent: list[dict[str, Tensor]] = []
+        self._trained = [head for head in self.HEADS if settings.loss_weights[head.name]]
+        self._step: Callable[[Batch], Batch] = self._add_gradients
+        self.hint_share = torch.nn.Buffer(torch.ones(()), persistent=False)  # a tensor, so that CUDA graphs see it change
+        self._recent: list[Tensor] = []
         self._reported = 0
+        self._weights = list(network.parameters())
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         outputs = self(batch)
-        return {head.name: self.loss(head, outputs, batch) for head in self.HEADS if self.settings.loss_weights[head.name]}
+        return {head.name: self.loss(head, outputs, batch) for head in self._trained}
 
     def loss(self, head: Head, outputs: Batch, batch: Batch) -> Tensor:
         return head_loss(head, outputs[head.name], batch, self.positive_weights.get(head.name))
 
-    def training_step(self, batch: Batch, batch_index: int) -> None:
+    def _add_gradients(self, batch: Batch) -> Batch:
         losses = self.losses(batch)
         self.manual_backward(torch.stack([self.settings.loss_weights[name] * loss for name, loss in losses.items()]).sum())
-        torch.nn.utils.clip_grad_norm_(self.parameters(), self.settings.optimizer.clip)
+        return {"losses": torch.stack(list(losses.values())).detach()}
+
+    def training_step(self, batch: Batch, batch_index: int) -> None:
+        self._recent.append(self._step(batch)["losses"].clone())
+        torch.nn.utils.clip_grad_norm_(self._weights, self.settings.optimizer.clip)
         factor = min((self.steps + 1) / self.settings.optimizer.warmup, 1) * min((1 - self.progress) / 0.8, 1)
         optimizers = self.optimizers()
         for optimizer in optimizers if isinstance(optimizers, list) else [optimizers]:
             for group in optimizer.optimizer.param_groups:
                 group["lr"] = group["peak_lr"] * factor
             optimizer.step()
-            optimizer.zero_grad()
-        self._recent.append({name: loss.detach() for name, loss in losses.items()})
+        torch._foreach_zero_([parameter.grad for parameter in self._weights if parameter.grad is not None])
+        self.hint_share.fill_(max(1 - 2 * self.progress, 0))
         self._advance()
 
     def _advance(self) -> None:
@@ -77,8 +90,8 @@ class BaseModule(LightningModule):
         self.progress = self.trainer.strategy.broadcast(max(self.steps / self.settings.steps, self.seconds / budget))
         self.trainer.should_stop = self.progress >= 1
         if (report := 1 + int(self.progress * _REPORTS)) > self._reported:
-            means = {name: torch.stack([step[name] for step in self._recent]).mean() for name in self._recent[0]}
-            summary = " ".join(f"{name} {mean:.4f}" for name, mean in means.items())
+            means = zip(self._trained, torch.stack(self._recent).mean(0).tolist(), strict=True)
+            summary = " ".join(f"{head.name} {mean:.4f}" for head, mean in means)
             logger.info("step %d, %.0f s: %s", self.steps, self.seconds, summary)
             self._recent, self._reported = [], report
 
@@ -91,6 +104,19 @@ class BaseModule(LightningModule):
 
     def on_train_start(self) -> None:
         self.positive_weights = {name: weights.to(self.device) for name, weights in self.positive_weights.items()}
+        if self.settings.cuda_graphs and self.device.type == "cuda" and self.trainer.world_size == 1:
+            self._step = GraphedStep(self._add_gradients)
+
+    def calibrate(self) -> dict[str, Tensor]:
+        """The factors that even out the inputs of the network's linear layers."""
+        self.network.encoder.compile_layers(False)
+        self.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+
+        def exercise() -> None:
+            for batch in islice(self._batches(random.Random(0)), _CALIBRATION_BATCHES):
+                self({name: torch.from_numpy(array[:_CALIBRATION_ROWS]).to(self.device) for name, array in batch.items()})
+
+        return input_scales(self.network, exercise)
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint["progress"] = [self.steps, self.seconds, self.progress]
@@ -120,7 +146,7 @@ class WordModule(BaseModule):
     def forward(self, batch: Batch) -> Batch:
         outputs = call_graph(self.network.words, batch)
         gold = batch.get(f"{COREFERENCE.name}.gold")
-        hint = None if gold is None else (gold, max(1 - 2 * self.progress, 0))
+        hint = None if gold is None or not self.training else (gold, self.hint_share)
         return outputs | call_graph(self.network.base_phrases, batch | {"word_states": outputs["states"]}, hint=hint)
 
     def loss(self, head: Head, outputs: Batch, batch: Batch) -> Tensor:

@@ -2,14 +2,48 @@
 
 import re
 from collections import defaultdict
+from typing import Any
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from kwja.nn.networks import Network
 from kwja.training.settings import Optimizer
 
 _LAYER = re.compile(r"encoder\.layer\.(\d+)\.")
+_MOMENTUM = 0.95
+
+
+class BatchedMuon(torch.optim.Optimizer):
+    """Muon, scaled to take AdamW's learning rate. torch's own handles a matrix at a time, which costs more than a step."""
+
+    def __init__(self, matrices: list[nn.Parameter], lr: float, weight_decay: float) -> None:
+        shapes = dict.fromkeys(matrix.shape for matrix in matrices)
+        groups = [{"params": [matrix for matrix in matrices if matrix.shape == shape]} for shape in shapes]
+        super().__init__(groups, {"lr": lr, "weight_decay": weight_decay})
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> Any:
+        if closure is not None:
+            closure()
+        for group in self.param_groups:
+            matrices = group["params"]
+            gradients = torch.stack([matrix.grad for matrix in matrices])
+            momentum = self.state[matrices[0]].setdefault("momentum", torch.zeros_like(gradients))
+            update = gradients.lerp(momentum.lerp_(gradients, 1 - _MOMENTUM), _MOMENTUM)
+            update = _orthogonalize(update.mT).mT if update.shape[1] > update.shape[2] else _orthogonalize(update)
+            torch._foreach_mul_(matrices, 1 - group["lr"] * group["weight_decay"])
+            step_size = 0.2 * group["lr"] * max(update.shape[1:]) ** 0.5
+            torch._foreach_add_(matrices, update.float().contiguous().unbind(), alpha=-step_size)
+
+
+def _orthogonalize(matrices: Tensor) -> Tensor:
+    """Five Newton-Schulz steps, on wide matrices."""
+    matrices = (matrices / matrices.norm(dim=(1, 2), keepdim=True).clamp(min=1e-7)).bfloat16()
+    for _ in range(5):
+        gram = matrices @ matrices.mT
+        matrices = torch.baddbmm(matrices, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), matrices, beta=3.4445)
+    return matrices
 
 
 def make_optimizers(network: Network, settings: Optimizer) -> list[torch.optim.Optimizer]:
@@ -31,7 +65,7 @@ def make_optimizers(network: Network, settings: Optimizer) -> list[torch.optim.O
     groups = [{"params": parameters, "lr": lr, "weight_decay": decay} for (lr, decay), parameters in adam_groups.items()]
     optimizers: list[torch.optim.Optimizer] = [torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True)]
     if matrices:
-        optimizers.append(torch.optim.Muon(matrices, settings.lr, settings.weight_decay, adjust_lr_fn="match_rms_adamw"))
+        optimizers.append(BatchedMuon(matrices, settings.lr, settings.weight_decay))
     for optimizer in optimizers:
         for group in optimizer.param_groups:
             group["peak_lr"] = group["lr"]

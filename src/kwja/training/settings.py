@@ -27,6 +27,7 @@ class Sources(msgspec.Struct, kw_only=True):
     minutes: float | None
     batch_tokens: int
     workers: int
+    compile: bool
 
 
 class Optimizer(msgspec.Struct):
@@ -53,8 +54,8 @@ class Settings(Sources, kw_only=True):
     loss_weights: dict[str, float]
     optimizer: Optimizer
     trainer: dict[str, Any]
-    compile: bool
-    export: bool
+    cuda_graphs: bool
+    quantize: bool
     augment: bool = True
     token_dropout: float = 0.0
     nominal_predicates: bool = True
@@ -66,6 +67,7 @@ class Settings(Sources, kw_only=True):
 
 class LabelSettings(Sources, kw_only=True):
     teachers: list[str]
+    drafts: str | None
     char_model: str | None
     device: str
     shard: int

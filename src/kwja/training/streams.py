@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,23 +10,27 @@ from safetensors.numpy import load_file
 from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from kwja.errors import InputError
-from kwja.text.arrays import Arrays, batch_by_length, collate
+from kwja.text.arrays import Arrays, collate
 
 Examples = Callable[[random.Random], Iterator[Arrays]]
-_POOL_BATCHES = 8
-_TYPICAL_TOKENS = 80
+_PREFETCHED = 8
 
 
-def pooled(examples: Iterator[Arrays], batch_tokens: int, rng: random.Random) -> Iterator[list[Arrays]]:
-    """Group examples of like length."""
-    while pool := list(islice(examples, max(_POOL_BATCHES * batch_tokens // _TYPICAL_TOKENS, 64))):
-        groups = list(batch_by_length([len(example["token_ids"]) for example in pool], batch_tokens))
-        for group in rng.sample(groups, len(groups)):
-            yield [pool[index] for index in group]
+def by_length(examples: Iterator[Arrays], batch_tokens: int) -> Iterator[list[Arrays]]:
+    """Group examples into classes of length. All the batches of a class have the same size, bar the last."""
+    waiting: dict[int, list[Arrays]] = {}
+    for example in examples:
+        length = len(example["token_ids"])
+        length += -length % (16 if length <= 176 else 64)
+        group = waiting.setdefault(length, [])
+        group.append(example)
+        if (len(group) + 1) * length > batch_tokens:
+            yield waiting.pop(length)
+    yield from waiting.values()
 
 
 def batches(examples: Examples, batch_tokens: int) -> Examples:
-    return lambda rng: map(collate, pooled(examples(rng), batch_tokens, rng))
+    return lambda rng: map(collate, by_length(examples(rng), batch_tokens))
 
 
 def with_teacher_labels(gold: Examples, folder: Path, gold_share: float) -> Examples:
@@ -65,6 +68,6 @@ def loader(source: Callable[[random.Random], Iterator[Any]], seed: str, workers:
         batch_size=None,
         num_workers=workers,
         multiprocessing_context="fork" if workers else None,  # the sources are closures over large tables
-        prefetch_factor=_POOL_BATCHES + 2 if workers else None,
+        prefetch_factor=_PREFETCHED if workers else None,
         pin_memory=torch.cuda.is_available(),
     )

@@ -16,7 +16,7 @@ from tokenizers import Tokenizer
 
 from kwja.bundle import LEXICON, TOKENIZER, Bundle, Manifest
 from kwja.juman.readings import Lexicon
-from kwja.nn.storage import build_network, save_weights
+from kwja.nn.storage import build_network, quantize, save_weights
 from kwja.nn.warm_start import Pretrained, load_pretrained, warm_start
 from kwja.tasks import cohesion, discourse
 from kwja.training import streams, vocabularies
@@ -53,8 +53,7 @@ def train(settings: Settings) -> None:
     network = build_network(manifest)
     if source:
         warm_start(network, data.tokenizer.get_vocab(), source)
-    if settings.compile:
-        network.encoder.compile_layers()
+    network.encoder.compile_layers(settings.compile)
     batches = streams.batches(data.examples, settings.batch_tokens)
     if settings.labels:
         batches = streams.with_teacher_labels(batches, Path(settings.labels), settings.gold_share)
@@ -68,9 +67,13 @@ def train(settings: Settings) -> None:
     data.tokenizer.save(str(folder / TOKENIZER), pretty=False)
     if data.lexicon:
         (folder / LEXICON).write_bytes(msgspec.json.encode(data.lexicon))
-    save_weights(network, folder)
     bundle = Bundle(folder, manifest)
-    export(bundle) if settings.export else bundle.seal()
+    if settings.quantize and network.GRAPHS:
+        save_weights(quantize(network, module.calibrate()), folder)
+        export(bundle)
+    else:
+        save_weights({name: tensor.half().cpu() for name, tensor in network.state_dict().items()}, folder)
+        bundle.seal()
     (folder / f"{_CHECKPOINT}.ckpt").unlink(missing_ok=True)
     logger.info("wrote %s", folder)
 

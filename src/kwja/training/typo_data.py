@@ -54,7 +54,7 @@ class TypoExamples:
     def __init__(
         self, text: RawText, words: Counter[str], pairs: list[Pair], tokenizer: Tokenizer, settings: Settings
     ) -> None:
-        self._text, self._featurize, self._settings = text, CharFeaturizer(tokenizer), settings
+        self._text, self._featurize, self._settings = text, CharFeaturizer(tokenizer, lexical=False), settings
         folded = [(fold_text(pair.wrong), fold_text(pair.right)) for pair in pairs if not pair.held_out]
         self._real = [(wrong, typo.diff(wrong, right), right) for wrong, right in folded if 0 < len(wrong) <= 2 * WINDOW]
         self._noise = Noise(words, [(wrong, edit) for wrong, edits, _ in self._real for edit in edits])
