@@ -15,7 +15,9 @@ optimizer:
   head_lr: 1.0e-3
   warmup: 200
   weight_decay: 0.01
+  beta2: 0.98
   clip: 1.0
+  cosine: false  # the decay of the learning rate; otherwise flat for a fifth, then linear
   muon: false
 trainer: {accelerator: auto, devices: 1}  # arguments of Lightning's Trainer
 cuda_graphs: true  # on a single CUDA device, replay whole steps

@@ -16,6 +16,6 @@ heads: {width: 192}
 typo_pairs: ["${data}/typo/*train.jsonl*", "${data}/typo/*weak.jsonl*"]  # real ones; a third is held out
 pair_share: 0.0  # of the examples that are real pairs
 characters_per_typo: 25
-thresholds: {typo: 0.9}
+thresholds: {typo: 0.85}  # the lowest at which under 1% of the dev corpora's sentences change
 loss_weights: {operation: 1.0, inserts: 1.0, replacement: 0.05, insertion: 0.02}
 optimizer: {lr: 2.0e-3, head_lr: 2.0e-3, weight_decay: 0.05, muon: true}

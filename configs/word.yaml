@@ -9,7 +9,8 @@ heads: {width: 384, pair_width: 256, rank: 64, coreference_first: false}
 augment: true
 token_dropout: 0.03
 nominal_predicates: true
-thresholds: {}  # by head: a link is made when it is this many times as likely as none
+# A link is made when it is this many times as likely as none. Chosen on dev.
+thresholds: {arguments: 0.8, bridging: 0.5, coreference: 0.55, discourse: 0.4}
 loss_weights:  # 0 leaves a task out
   pos: 2.0
   conjugation_type: 1.0

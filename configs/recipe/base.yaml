@@ -1,6 +1,6 @@
 # @package _global_
 # The default word model, distilled. Give labels=FOLDER.
-encoder: {num_hidden_layers: 8, num_attention_heads: 6, intermediate_size: 896, pos_att_type: [c2p], hidden_dropout_prob: 0.0}
+encoder: {num_hidden_layers: 7, num_attention_heads: 6, intermediate_size: 1024, pos_att_type: [c2p], hidden_dropout_prob: 0.0}
 heads: {width: 384, pair_width: 192, rank: 64}
 steps: 20000
 batch_tokens: 16384

@@ -8,6 +8,8 @@ scratch_encoder:
   intermediate_size: 512
   pos_att_type: [c2p]
   position_biased_input: false
+  conv_kernel_size: 3
+  conv_act: gelu
   hidden_dropout_prob: 0.0
 heads: {width: 192, pair_width: 96, rank: 32}
 steps: 20000

@@ -1,5 +1,20 @@
-"""A Japanese text analyzer."""
+"""A Japanese text analyzer. `Analyzer()(text)` gives an `Analysis`."""
 
+from typing import TYPE_CHECKING, Any
+
+from kwja.errors import InputError, KwjaError, ModelError, OptionError
 from kwja.version import __version__
 
-__all__ = ["__version__"]
+if TYPE_CHECKING:
+    from kwja.api import Analysis, Analyzer
+
+__all__ = ["Analysis", "Analyzer", "InputError", "KwjaError", "ModelError", "OptionError", "__version__"]
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that `kwja --version` loads no runtime.
+    if name not in ("Analysis", "Analyzer"):
+        raise AttributeError(f"module 'kwja' has no attribute {name!r}")
+    from kwja import api
+
+    return getattr(api, name)

@@ -46,7 +46,9 @@ class Bundle:
             content = (folder / MANIFEST).read_bytes()
             version = msgspec.json.decode(content, type=_Version).format_version
             if version > FORMAT_VERSION:
-                raise ModelError(f"{folder} has model format {version}, newer than this kwja's {FORMAT_VERSION}: upgrade kwja")
+                raise ModelError(
+                    f"{folder} has model format {version}, newer than this kwja's {FORMAT_VERSION}: upgrade kwja"
+                )
             return cls(folder, msgspec.json.decode(content, type=Manifest))
         except OSError as error:
             raise ModelError(f"{folder} is not a model folder: {MANIFEST}: {error.strerror}") from error
@@ -57,7 +59,9 @@ class Bundle:
         for name, expected in self.manifest.checksums.items():
             path = self.folder / name
             if not path.is_file() or _checksum(path) != expected:
-                raise ModelError(f"{self.folder} is damaged: {name} is missing or has changed; install or copy it again")
+                raise ModelError(
+                    f"{self.folder} is damaged: {name} is missing or has changed; install or copy it again"
+                )
 
     @property
     def fingerprint(self) -> str:

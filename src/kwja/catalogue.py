@@ -31,4 +31,6 @@ def choose(modules: Sequence[str], size: str, folders: Sequence[Path]) -> dict[s
     if "pretrain" in own:
         raise ModelError(f"{own['pretrain'].folder} is a pretrained encoder: train a module from it with init=FOLDER")
     chosen: dict[str, Bundle] = {module: bundle for module, bundle in own.items() if module in modules}
-    return {module: chosen.get(module) or (word_model(size) if module == "word" else bundled(module)) for module in modules}
+    return {
+        module: chosen.get(module) or (word_model(size) if module == "word" else bundled(module)) for module in modules
+    }

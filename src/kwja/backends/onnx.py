@@ -1,6 +1,9 @@
 """ONNX Runtime on the CPU."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import onnxruntime
 
@@ -8,27 +11,50 @@ from kwja.bundle import Bundle
 from kwja.errors import ModelError
 from kwja.text.arrays import Arrays
 
+_threads = ContextVar("threads", default=1)
+
+
+@contextmanager
+def threads(count: int) -> Iterator[None]:
+    """Run this many windows at once. Each stays on one thread, so that the count changes no result."""
+    token = _threads.set(count)
+    try:
+        yield
+    finally:
+        _threads.reset(token)
+
 
 class OnnxBackend:
     """Runs a window at a time. Activations are quantized per run, so a batch would make results depend on its mates."""
 
-    batch_size = 16
+    batch_size = 32
 
-    def __init__(self, bundle: Bundle, threads: int = 1) -> None:
+    def __init__(self, bundle: Bundle) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        options.intra_op_num_threads = 1
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # it keeps a plan for every input shape that it has seen
-        options.add_session_config_entry("session.force_spinning_stop", "1")
         self._sessions = {
-            name.removesuffix(".onnx"): onnxruntime.InferenceSession(bundle.folder / name, options, ["CPUExecutionProvider"])
+            name.removesuffix(".onnx"): onnxruntime.InferenceSession(
+                bundle.folder / name, options, ["CPUExecutionProvider"]
+            )
             for name in bundle.manifest.checksums
             if name.endswith(".onnx")
         }
         if not self._sessions:
             raise ModelError(f"{bundle.folder} has no ONNX graphs: it was trained with quantize=false")
-        self._outputs = {graph: [output.name for output in session.get_outputs()] for graph, session in self._sessions.items()}
+        self._outputs = {
+            graph: [output.name for output in session.get_outputs()] for graph, session in self._sessions.items()
+        }
 
     def run(self, graph: str, inputs: Sequence[Arrays]) -> list[Arrays]:
         session, names = self._sessions[graph], self._outputs[graph]
-        return [dict(zip(names, session.run(names, arrays), strict=True)) for arrays in inputs]
+
+        def run_window(arrays: Arrays) -> Arrays:
+            return dict(zip(names, session.run(names, arrays), strict=True))
+
+        count = min(_threads.get(), len(inputs) // 2)
+        if count < 2:
+            return list(map(run_window, inputs))
+        with ThreadPoolExecutor(count) as pool:
+            return list(pool.map(run_window, inputs))

@@ -35,7 +35,9 @@ def to_knp(document: Document) -> str:
 def to_jumanpp(document: Document, *, tagged: bool = True) -> str:
     """Without `tagged`, as the original's seq2seq module writes it: readings, lemmas and 代表表記 only."""
     write = _jumanpp_line if tagged else _untagged_line
-    return "".join(comment_line(sentence) + "".join(map(write, sentence.words)) + "EOS\n" for sentence in document.sentences)
+    return "".join(
+        comment_line(sentence) + "".join(map(write, sentence.words)) + "EOS\n" for sentence in document.sentences
+    )
 
 
 def _sentence_lines(sentence: Sentence, addresses: Addresses) -> Iterator[str]:

@@ -63,7 +63,9 @@ def _parse(block: Block, input_format: str) -> rhoknp.Sentence:
         sentence = parse("\n".join([*block.lines, "EOS"]), post_init=False)
         _ = sentence.morphemes[0]
     except (ValueError, IndexError, AssertionError) as error:
-        raise InputError(f"the sentence at line {block.line_number} is not in {input_format} format: {error}") from error
+        raise InputError(
+            f"the sentence at line {block.line_number} is not in {input_format} format: {error}"
+        ) from error
     return sentence
 
 
@@ -71,7 +73,9 @@ def read_words(sentences: list[Block], input_format: str) -> Document:
     """Only the sentences and the words' surfaces."""
     document = Document("", document_id(sentences[0].id))
     for block in sentences:
-        words = [Word(morpheme.text, standard=tidy(morpheme.text)) for morpheme in _parse(block, input_format).morphemes]
+        words = [
+            Word(morpheme.text, standard=tidy(morpheme.text)) for morpheme in _parse(block, input_format).morphemes
+        ]
         document.sentences.append(Sentence(words, id=block.id, comment=block.comment))
     document.reset_text()
     return document

@@ -1,6 +1,7 @@
 """The JUMAN dictionary in MeCab's format: every entry of a surface, and MeCab's own analysis of a text."""
 
 import mmap
+import re
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
@@ -15,6 +16,8 @@ from numpy.typing import NDArray
 CONTEXT_IDS = 1876
 POS_IDS = 64
 _WIDE = {code: code + 0xFEE0 for code in range(0x21, 0x7F)} | {0x20: 0x3000}
+_WIDE |= str.maketrans("𠮟塡剝頰", "叱填剥頬")  # the four jōyō kanji that are newer than the dictionary's character set
+_SUPPLEMENTARY_KANJI = re.compile("[\U00020000-\U0003ffff]")
 # Numbers only: a few of the dictionary's entries are not valid UTF-8.
 _NODE_FORMAT = "%ps %phl %h %s %pw %pC %pP "
 _HEADER = struct.Struct("<10I32s")
@@ -45,8 +48,9 @@ class Analysis(NamedTuple):
 
 
 def widen(text: str) -> str:
-    """The dictionary spells letters, digits and signs in full width."""
-    return text.translate(_WIDE)
+    """The dictionary spells letters, digits and signs in full width. MeCab takes a kanji beyond U+FFFF for a symbol,
+    so a rare one stands in for it."""
+    return _SUPPLEMENTARY_KANJI.sub("龥", text.translate(_WIDE))
 
 
 @cache

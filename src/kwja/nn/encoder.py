@@ -79,12 +79,16 @@ class Encoder(nn.Module):
         length = token_ids.shape[1]
         if token_ids.is_cuda and length % _ALIGNMENT:
             extra = -length % _ALIGNMENT
-            return self.forward(functional.pad(token_ids, (0, extra)), functional.pad(features, (0, 0, 0, extra)))[:, :length]
+            return self.forward(functional.pad(token_ids, (0, extra)), functional.pad(features, (0, 0, 0, extra)))[
+                :, :length
+            ]
         embeddings, encoder = self.deberta.embeddings, self.deberta.encoder
         positions = torch.arange(length, device=token_ids.device)
         states = embeddings.word_embeddings(token_ids) + self.feature_projection(features)
         if embeddings.position_embeddings is not None:
-            states = states + embeddings.position_embeddings(positions.clamp(max=self.config.max_position_embeddings - 1))
+            states = states + embeddings.position_embeddings(
+                positions.clamp(max=self.config.max_position_embeddings - 1)
+            )
         states = embeddings.dropout(embeddings.LayerNorm(states))
         padding = None
         if not self.unpadded:

@@ -47,8 +47,12 @@ class TypoNetwork(Network):
         hidden, strings = self.encoder.config.hidden_size, self.encoder.config.vocab_size
         self.hidden = dense(hidden, width, 0.0)
         self.classifiers = Classifiers(width, typo.HEADS, "character")
-        self.replacement = nn.Sequential(dense(hidden, 2 * width, 0.0), nn.Linear(2 * width, width), nn.Linear(width, strings))
-        self.insertion = nn.Sequential(dense(hidden, width, 0.0), nn.Linear(width, width // 4), nn.Linear(width // 4, strings))
+        self.replacement = nn.Sequential(
+            dense(hidden, 2 * width, 0.0), nn.Linear(2 * width, width), nn.Linear(width, strings)
+        )
+        self.insertion = nn.Sequential(
+            dense(hidden, width, 0.0), nn.Linear(width, width // 4), nn.Linear(width // 4, strings)
+        )
 
     def characters(self, token_ids: Tensor, features: Tensor) -> dict[str, Tensor]:
         states = self.encoder(token_ids, self.encoder.embed_features(features))
@@ -61,7 +65,9 @@ class TypoNetwork(Network):
 
 def encode_words(encoder: Encoder, token_ids: Tensor, token_words: Tensor, embedded: Tensor) -> Tensor:
     """Run the encoder with the embedded features of each word [B, W, FEATURE_WIDTH] on each of its pieces."""
-    states: Tensor = encoder(token_ids, pick(torch.cat([torch.zeros_like(embedded[:, :1]), embedded], dim=1), token_words))
+    states: Tensor = encoder(
+        token_ids, pick(torch.cat([torch.zeros_like(embedded[:, :1]), embedded], dim=1), token_words)
+    )
     return states
 
 

@@ -45,8 +45,8 @@ def load_pretrained(name: str) -> Pretrained:
     if (Path(name) / MANIFEST).exists():
         bundle = Bundle.open(Path(name))
         bundle.verify()
-        tokenizer = bundle.tokenizer
-        return Pretrained(bundle.manifest.encoder, load_weights(bundle), tokenizer.get_vocab(), _scores(tokenizer), bundle)
+        own = bundle.tokenizer
+        return Pretrained(bundle.manifest.encoder, load_weights(bundle), own.get_vocab(), _scores(own), bundle)
     try:
         config = AutoConfig.from_pretrained(name)
         has_head = any("MaskedLM" in architecture for architecture in config.architectures or ())
@@ -55,7 +55,13 @@ def load_pretrained(name: str) -> Pretrained:
     except (OSError, ValueError) as error:
         raise ModelError(f"can't load the encoder {name}: {str(error).splitlines()[0]}") from error
     vocabulary = tokenizer.get_vocab()
-    specials = (tokenizer.pad_token, tokenizer.cls_token, tokenizer.sep_token, tokenizer.unk_token, tokenizer.mask_token)
+    specials = (
+        tokenizer.pad_token,
+        tokenizer.cls_token,
+        tokenizer.sep_token,
+        tokenizer.unk_token,
+        tokenizer.mask_token,
+    )
     vocabulary |= {piece: vocabulary[theirs] for piece, theirs in zip(SPECIAL_PIECES, specials, strict=True)}
     arguments = {key: getattr(config, key) for key in _SHAPE}
     weights = dict(model.base_model.state_dict())
@@ -82,7 +88,9 @@ def _from_bert(weights: dict[str, Tensor], first_position: int) -> dict[str, Ten
         factor = 3**0.5 if key.endswith("query.weight") else 3**0.5 / 2 if key.endswith("query.bias") else 1
         converted[re.sub(r"\.(query|key|value)\.", r".\1_proj.", key)] = tensor * factor
     positions = converted["embeddings.position_embeddings.weight"][first_position:]
-    positions = positions[: DEFAULTS["max_position_embeddings"]] + converted.pop("embeddings.token_type_embeddings.weight")[0]
+    positions = (
+        positions[: DEFAULTS["max_position_embeddings"]] + converted.pop("embeddings.token_type_embeddings.weight")[0]
+    )
     converted["embeddings.position_embeddings.weight"] = positions
     converted["encoder.rel_embeddings.weight"] = torch.zeros(2 * DEFAULTS["position_buckets"], positions.shape[1])
     return converted
@@ -93,11 +101,16 @@ def warm_start(network: Network, vocabulary: dict[str, int], source: Pretrained)
     known = source.vocabulary
     pieces = sorted(vocabulary, key=vocabulary.__getitem__)
     rows = torch.tensor([known.get(piece, known.get(f"▁{piece}", known["<unk>"])) for piece in pieces])
-    weights = source.weights | {name: source.weights[name][rows] for name in (_PIECES, "piece_bias") if name in source.weights}
+    weights = source.weights | {
+        name: source.weights[name][rows] for name in (_PIECES, "piece_bias") if name in source.weights
+    }
     count, available = network.encoder.config.num_hidden_layers, source.encoder["num_hidden_layers"]
     layers = [index * available // count for index in range(count)]
     own = network.state_dict()
-    if weights.get("encoder.features.weight", own["encoder.features.weight"]).shape != own["encoder.features.weight"].shape:
+    if (
+        weights.get("encoder.features.weight", own["encoder.features.weight"]).shape
+        != own["encoder.features.weight"].shape
+    ):
         del weights["encoder.feature_projection.weight"]  # it belongs to another module's features
     for name, tensor in own.items():
         theirs = weights.get(_LAYER.sub(lambda match: str(layers[int(match[0])]), name))

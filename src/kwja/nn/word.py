@@ -147,7 +147,11 @@ class WordNetwork(Network):
             known = states + self.antecedents(weights @ referents)
             referents = torch.cat([referents[:, :SPECIALS], known.to(referents.dtype)], dim=1)
         arguments = self.arguments(states, referents, pairs) + _column_mask(candidates)
-        return {ARGUMENTS.name: arguments[:, :, :-1], BRIDGING.name: arguments[:, :, -1:], COREFERENCE.name: coreference}
+        return {
+            ARGUMENTS.name: arguments[:, :, :-1],
+            BRIDGING.name: arguments[:, :, -1:],
+            COREFERENCE.name: coreference,
+        }
 
 
 def _column_mask(allowed: Tensor) -> Tensor:

@@ -23,5 +23,7 @@ def run_char_windows(
     """Batches of windows over folded texts: each with its text's index and the model's outputs."""
     windows = ((index, window) for index, text in enumerate(texts) for window in char_windows(len(text)))
     for batch in batched(windows, backend.batch_size):
-        outputs = backend.run("characters", [featurize(texts[index][window.start : window.end]) for index, window in batch])
+        outputs = backend.run(
+            "characters", [featurize(texts[index][window.start : window.end]) for index, window in batch]
+        )
         yield [(index, window, arrays) for (index, window), arrays in zip(batch, outputs, strict=True)]

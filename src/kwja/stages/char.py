@@ -13,7 +13,7 @@ from kwja.tasks import normalization, segmentation
 from kwja.text.arrays import Array
 from kwja.text.char_features import CharFeaturizer
 from kwja.text.folding import tidy
-from kwja.text.layout import Passage, passages
+from kwja.text.layout import Layout, Passage, passages
 from kwja.text.offsets import restore_offsets
 from kwja.text.user_dictionary import UserDictionary
 
@@ -24,18 +24,21 @@ _COLUMNS = sum(len(head.labels) for head in HEADS)
 
 class CharStage:
     def __init__(
-        self, bundle: Bundle, backend: Backend, *, by_line: bool = False, user_dictionary: UserDictionary | None = None
+        self,
+        bundle: Bundle,
+        backend: Backend,
+        *,
+        layout: Layout = Layout(),
+        user_dictionary: UserDictionary | None = None,
     ) -> None:
         self._featurize = CharFeaturizer(bundle.tokenizer, lexical=True)
         self._backend = backend
-        self._by_line = by_line
+        self._layout = layout
         self._user_dictionary = user_dictionary
 
     def __call__(self, documents: Sequence[Document]) -> None:
         owned = [
-            (document, passage)
-            for document in documents
-            for passage in passages(document.corrected_text, join_lines=not self._by_line)
+            (document, passage) for document in documents for passage in passages(document.corrected_text, self._layout)
         ]
         for document in documents:
             document.sentences = []
@@ -61,7 +64,7 @@ class CharStage:
 
     def _sentences(self, passage: Passage, logits: Array) -> list[Sentence]:
         starts_word = segmentation.word_starts(passage, logits)
-        sentence_starts = [] if self._by_line else segmentation.sentence_starts(passage, logits)
+        sentence_starts = segmentation.sentence_starts(passage, logits) if self._layout.join_lines else []
         starts_word[sentence_starts] = True
         operations = logits[:, _BOUNDARY_COLUMNS:].argmax(-1)
         for start, end in self._user_dictionary.find(passage.folded) if self._user_dictionary else ():

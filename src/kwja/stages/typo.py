@@ -8,29 +8,38 @@ from kwja.document import Document, Edit
 from kwja.stages.batching import run_char_windows
 from kwja.tasks import typo
 from kwja.text.char_features import CharFeaturizer
-from kwja.text.layout import Passage, passages
+from kwja.text.layout import Layout, Passage, passages
+from kwja.text.user_dictionary import UserDictionary
 
 HEADS = typo.HEADS
 
 
 class TypoStage:
-    def __init__(self, bundle: Bundle, backend: Backend, *, threshold: float | None = None, by_line: bool = False) -> None:
+    def __init__(
+        self,
+        bundle: Bundle,
+        backend: Backend,
+        *,
+        threshold: float | None = None,
+        layout: Layout = Layout(),
+        user_dictionary: UserDictionary | None = None,
+    ) -> None:
         self._featurize = CharFeaturizer(bundle.tokenizer, lexical=False)
         self._strings = sorted(self._featurize.vocabulary, key=self._featurize.vocabulary.__getitem__)
         self._threshold = bundle.manifest.thresholds["typo"] if threshold is None else threshold
         self._backend = backend
-        self._by_line = by_line
+        self._layout = layout
+        self._user_dictionary = user_dictionary
 
     def __call__(self, documents: Sequence[Document]) -> None:
-        owned = [
-            (document, passage)
-            for document in documents
-            for passage in passages(document.text, join_lines=not self._by_line)
-        ]
+        owned = [(document, passage) for document in documents for passage in passages(document.text, self._layout)]
         for document in documents:
             document.edits = []
-        for (document, passage), edits in zip(owned, self._edits([passage.folded for _, passage in owned]), strict=True):
-            for edit in typo.permitted(passage.folded, edits):
+        for (document, passage), edits in zip(
+            owned, self._edits([passage.folded for _, passage in owned]), strict=True
+        ):
+            own_words = self._user_dictionary.find(passage.folded) if self._user_dictionary and edits else ()
+            for edit in typo.permitted(passage.folded, edits, own_words):
                 placed = _place(edit, passage)
                 if placed and (not document.edits or document.edits[-1].end < placed.start):
                     document.edits.append(placed)

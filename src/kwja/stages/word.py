@@ -24,8 +24,9 @@ class Given(IntEnum):
     """How much of a document's analysis is kept. Evaluation gives gold layers; users give words."""
 
     WORDS = 0
-    BASE_PHRASES = 1
-    FEATURES = 2
+    BOUNDARIES = 1  # of base phrases, but not their heads
+    BASE_PHRASES = 2
+    FEATURES = 3
 
 
 class Reshaped:
@@ -55,7 +56,12 @@ def windows(sentences: list[Sentence], featurize: WordFeaturizer) -> Iterator[Wi
 
 class WordStage:
     def __init__(
-        self, bundle: Bundle, backend: Backend, *, words_only: bool = False, user_dictionary: UserDictionary | None = None
+        self,
+        bundle: Bundle,
+        backend: Backend,
+        *,
+        words_only: bool = False,
+        user_dictionary: UserDictionary | None = None,
     ) -> None:
         self._featurize = WordFeaturizer(bundle.tokenizer, bundle.lexicon)
         self._thresholds = bundle.manifest.thresholds
@@ -83,7 +89,7 @@ class WordStage:
                 self._user_dictionary.annotate(sentence)
         reading.decode(window, outputs, [self._featurize.describe(word.standard).readings for word in window.words])
         if given < Given.BASE_PHRASES:
-            chunks.decode(window, outputs)
+            chunks.decode(window, outputs, keep_boundaries=given is Given.BOUNDARIES)
 
     def _analyse_base_phrases(self, batch: list[Window], word_outputs: list[Arrays], given: Given) -> None:
         inputs = [

@@ -1,5 +1,7 @@
 """The word features: where base phrases and phrases end, their heads, and the span of each predicate."""
 
+from itertools import pairwise
+
 from kwja.document import BasePhrase, Document, Sentence
 from kwja.tasks.base import Head, Items, Window
 from kwja.text.arrays import Arrays
@@ -21,25 +23,28 @@ def targets(window: Window) -> Arrays:
     return WORD_FEATURES.some_of(list(labels.values()))
 
 
-def decode(window: Window, outputs: Arrays) -> None:
+def decode(window: Window, outputs: Arrays, *, keep_boundaries: bool = False) -> None:
     """Follows `entities.decode`, as a base phrase has room for one entity tag."""
     for sentence, rows in window.word_spans():
         base_ends, phrase_ends, heads, firsts, lasts = outputs[WORD_FEATURES.name][rows].T.tolist()
         for word, first, last in zip(sentence.words, firsts, lasts, strict=True):
             word.features = _MARKS[(first > 0) + 2 * (last > 0)]
-        sentence.base_phrases = []
-        start = 0
-        for end in _ends(sentence, base_ends):
-            head = max(range(start, end), key=heads.__getitem__)
-            starts_phrase = start == 0 or phrase_ends[start - 1] > 0
-            sentence.base_phrases.append(BasePhrase(sentence.words[start:end], sentence.words[head], starts_phrase))
-            start = end
+        if not keep_boundaries:
+            sentence.base_phrases = [
+                BasePhrase(sentence.words[start:end], sentence.words[start], start == 0 or phrase_ends[start - 1] > 0)
+                for start, end in pairwise([0, *_ends(sentence, base_ends)])
+            ]
+        head_logits = dict(zip(sentence.words, heads, strict=True))
+        for base_phrase in sentence.base_phrases:
+            base_phrase.head = max(base_phrase.words, key=head_logits.__getitem__)
 
 
 def _ends(sentence: Sentence, logits: list[float]) -> list[int]:
     words = sentence.words
     first_visible = next((index for index, word in enumerate(words) if not word.text.isspace()), len(words))
-    ends = {end for end in range(first_visible + 1, len(words)) if logits[end - 1] > 0 and not words[end].text.isspace()}
+    ends = {
+        end for end in range(first_visible + 1, len(words)) if logits[end - 1] > 0 and not words[end].text.isspace()
+    }
     for entity, following in zip(sentence.entities, sentence.entities[1:], strict=False):
         if ends.isdisjoint(range(words.index(entity.words[-1]) + 1, words.index(following.words[-1]) + 1)):
             ends.add(words.index(following.words[0]))

@@ -41,7 +41,11 @@ def chains(base_phrases: list[BasePhrase]) -> dict[Referent, list[Referent]]:
             if link.label not in _COREFERENT:
                 continue
             chain = chain_of.setdefault(base_phrase, [base_phrase])
-            if isinstance(link.target, str) and link.target.startswith("不特定") and link.target[-1] not in "0123456789０１２３４５６７８９":
+            if (
+                isinstance(link.target, str)
+                and link.target.startswith("不特定")
+                and link.target[-1] not in "0123456789０１２３４５６７８９"
+            ):
                 chain.append(link.target)  # someone unspecified is a different one each time, unless numbered
                 continue
             other = chain_of.setdefault(link.target, [link.target])
@@ -55,7 +59,8 @@ def targets(window: Window, nominal_predicates: bool = True) -> Arrays:
     """As in scoring, any coreferent of a gold answer is right, and so is a loose (≒) answer."""
     base_phrases = window.base_phrases
     chain_of = chains(base_phrases)
-    columns: dict[Referent, int] = {referent: column for column, referent in enumerate([*EXOPHORS, *base_phrases], 1)}
+    referents: list[Referent] = [*EXOPHORS, *base_phrases]
+    columns = {referent: column for column, referent in enumerate(referents, 1)}
     sentence_ends = np.cumsum([len(sentence.base_phrases) for sentence in window.sentences])
     arrays: Arrays = {}
     for head in HEADS:

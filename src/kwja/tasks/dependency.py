@@ -77,7 +77,12 @@ def _search(scores: Array) -> list[int]:
 
 def items(document: Document) -> Items:
     arcs = [
-        (base_phrase.start, base_phrase.end, base_phrase.parent and base_phrase.parent.start, base_phrase.dependency_type)
+        (
+            base_phrase.start,
+            base_phrase.end,
+            base_phrase.parent and base_phrase.parent.start,
+            base_phrase.dependency_type,
+        )
         for base_phrase in document.base_phrases
     ]
     return {"las": set(arcs), "uas": {arc[:3] for arc in arcs}}

@@ -71,4 +71,6 @@ def _best_that_agrees(word: Word, tags: Array, types: Array, forms: Array) -> tu
 
 def items(document: Document) -> Items:
     names = {"pos": "pos", "subpos": "subpos", "conjugation_type": TYPE.name, "conjugation_form": FORM.name}
-    return {name: {(word.start, word.end, getattr(word, field)) for word in document.words} for field, name in names.items()}
+    return {
+        name: {(word.start, word.end, getattr(word, field)) for word in document.words} for field, name in names.items()
+    }

@@ -65,7 +65,9 @@ def _word_operations(word: Word) -> list[int]:
 
 
 def targets(words: Sequence[Word]) -> Arrays:
-    return NORMALIZATION.one_of([NORMALIZATION.labels[operation] for word in words for operation in _word_operations(word)])
+    return NORMALIZATION.one_of(
+        [NORMALIZATION.labels[operation] for word in words for operation in _word_operations(word)]
+    )
 
 
 def _edits(document: Document) -> Iterator[tuple[int, int]]:

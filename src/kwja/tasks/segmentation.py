@@ -21,11 +21,14 @@ _WRAPS_PER_CHARACTER = 0.1  # sampled in training, which sets the prior of "line
 _FULL_LINE_LOGIT, _SHORT_LINE_LOGIT = 1.0, -5.0
 
 _STANDS_ALONE = regex.compile(r"[ \p{So}\p{Extended_Pictographic}\"<>\\]")
+_URL = re.compile(r"https?://[\w%#?&=+/.:;,@!$*〜-]*[\w/=#]", re.ASCII)
 _BRACKETS = dict(zip("「『(【〈《〔“", "」』)】〉》〕”", strict=True))
 _BRACKET = re.compile(f"[{re.escape(''.join(_BRACKETS) + ''.join(_BRACKETS.values()))}]")
 _LONGEST_QUOTATION = 300
-# Before a blank, a stop or a closing bracket, and inside a run of ASCII such as a URL.
-_STARTS_NO_SENTENCE = re.compile(f"[ 。、!?,.{re.escape(''.join(_BRACKETS.values()))}]|(?<=[!-~])[!-'*-~]")
+# Before a blank, a stop or a closing bracket, inside a run of ASCII, and after a ligature such as ㈱.
+_STARTS_NO_SENTENCE = re.compile(
+    f"[ 。、!?,.{re.escape(''.join(_BRACKETS.values()))}]|(?<=[!-~])[!-'*-~]|(?<=[\u3200-\u33ff])."
+)
 
 
 def targets(sentences: list[Sentence], after_line_end: Collection[Sentence], generator: np.random.Generator) -> Arrays:
@@ -55,8 +58,11 @@ def word_starts(passage: Passage, logits: Array) -> Array:
     """True before each grapheme that starts a word, and at the end."""
     starts = np.append(logits[:, WORD] > 0, True)
     starts[0] = True
-    for match in _STANDS_ALONE.finditer(passage.folded):
-        starts[match.start() : match.end() + 1] = True
+    for match in _URL.finditer(passage.folded):
+        starts[match.start() : match.end()] = False
+        starts[[match.start(), match.end()]] = True
+    for symbol in _STANDS_ALONE.finditer(passage.folded):
+        starts[symbol.start() : symbol.end() + 1] = True
     for position, _ in passage.line_ends:
         if passage.folded[position - 1 : position + 1].isascii():
             starts[position] = True  # English wraps between words

@@ -6,9 +6,8 @@ where an edit is likely.
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
-from os.path import commonprefix
 
 import numpy as np
 
@@ -31,11 +30,15 @@ _PROTECTED = re.compile(rf"(?:https?://|www\.)[^ 、。「」()]+|`[^`]{{1,200}}
 _NUMERAL = re.compile(f"[{_DIGITS}]")
 
 
+def _shared_length(one: str, other: str) -> int:
+    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+
 def trim(start: int, wrong: str, right: str) -> Edit:
-    """The least edit that turns `wrong` into `right`, as late as it can stand, so that equal errors get equal labels."""
-    prefix = len(commonprefix([wrong, right]))
+    """The least edit that turns `wrong` into `right`, as late as it can stand: equal errors get equal labels."""
+    prefix = _shared_length(wrong, right)
     wrong, right = wrong[prefix:], right[prefix:]
-    suffix = len(commonprefix([wrong[::-1], right[::-1]]))
+    suffix = _shared_length(wrong[::-1], right[::-1])
     return Edit(start + prefix, start + prefix + len(wrong) - suffix, right[: len(right) - suffix])
 
 
@@ -97,18 +100,20 @@ def decode(outputs: Arrays, positions: Array, strings: Sequence[str]) -> list[Ed
     for step in steps:
         if edits and edits[-1].end == step.start:
             last = edits.pop()
-            step = Edit(last.start, step.end, last.replacement + step.replacement, min(last.confidence, step.confidence))
+            step = Edit(
+                last.start, step.end, last.replacement + step.replacement, min(last.confidence, step.confidence)
+            )
         edits.append(Edit(step.start, step.end, step.replacement, float(step.confidence)))
     return edits
 
 
-def permitted(folded: str, edits: list[Edit]) -> list[Edit]:
-    """Those that change Japanese into Japanese, and touch no URL, code or number."""
+def permitted(folded: str, edits: list[Edit], own_words: Iterable[tuple[int, int]] = ()) -> list[Edit]:
+    """Those that change Japanese into Japanese, and touch no URL, code, number or word of the user's dictionary."""
     if not edits:
         return edits
     inside = np.zeros(len(folded) + 1, dtype=bool)  # of the places between characters
-    for match in _PROTECTED.finditer(folded):
-        inside[match.start() + 1 : match.end()] = True
+    for start, end in [*(match.span() for match in _PROTECTED.finditer(folded)), *own_words]:
+        inside[start + 1 : end] = True
     return [
         edit
         for edit in edits

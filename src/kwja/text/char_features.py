@@ -16,7 +16,7 @@ from kwja.text.vocabulary import BOS, EOS, UNK
 WINDOW = 160
 _MARGIN = 12
 _PROBABILITY_EDGES = np.array([0.2, 0.4, 0.6, 0.8, 0.9, 0.97, 0.995])
-# Script; context id; then part of speech, length, word cost, connection cost and probability, each by place in the token.
+# Script; context id; then, by place in the token: part of speech, length, word cost, connection cost, probability.
 _SIZES = (256, dictionary.CONTEXT_IDS, 4 * dictionary.POS_IDS, 4 * 16, 4 * 16, 4 * 16, 4 * 8)
 _OFFSETS = 1 + np.cumsum([0, *_SIZES[:-1]])
 FEATURE_COUNT = 1 + sum(_SIZES)
@@ -97,5 +97,8 @@ def _lexical_features(wide: str) -> Array:
     listed = np.array([ending, starting, spanning])[:, :-1]
     codes = np.frombuffer(f"  {wide} ".encode("utf-32-le"), "<u4").astype(np.int64)
     pairs = codes[:-1] * 1_000_003 + codes[1:]
-    ngrams = np.array([pairs[1:-1], pairs[:-2] * 65_599 + pairs[2:]]) % _NGRAM_BUCKETS + _LONGEST_LISTED**2 + _LONGEST_LISTED
-    return np.array([listed[0] * _LONGEST_LISTED + listed[1], listed[2] + _LONGEST_LISTED**2, *ngrams]).T + FEATURE_COUNT
+    ngrams = (
+        np.array([pairs[1:-1], pairs[:-2] * 65_599 + pairs[2:]]) % _NGRAM_BUCKETS + _LONGEST_LISTED**2 + _LONGEST_LISTED
+    )
+    table: Array = np.array([listed[0] * _LONGEST_LISTED + listed[1], listed[2] + _LONGEST_LISTED**2, *ngrams])
+    return table.T + FEATURE_COUNT

@@ -8,6 +8,7 @@ _SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _HALF_WIDTH_KANA = re.compile("[\uff61-\uff9f]+")
 _ORIGINAL_FORM = {
     **dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0x1680, 0x2028, 0x2029]),
+    ord("\n"): "\n",
     **str.maketrans({'"': "”", "#": "＃", "▁": "▂"}),
 }
 
@@ -33,5 +34,11 @@ def fold_grapheme(grapheme: str) -> str:
 
 
 def original_normal_form(text: str) -> str:
-    """The text as the original KWJA prints it."""
-    return unicodedata.normalize("NFKC", text).translate(_ORIGINAL_FORM)
+    """The text as the original KWJA prints it, but for its line ends, which come into no word anyway."""
+    normal = unicodedata.normalize("NFKC", text).translate(_ORIGINAL_FORM)
+    return re.sub(r"\n[ \n]*(?:\n|\Z)", _gather_spaces, normal)
+
+
+def _gather_spaces(match: re.Match[str]) -> str:
+    """The spaces of blank lines are words in that form, so they join the line before."""
+    return match[0].replace("\n", "") + "\n\n"

@@ -13,10 +13,10 @@ def graphemes(text: str) -> list[str]:
     return [grapheme for run in _BLANKS.split(text) for grapheme in _GRAPHEME.findall(run)]
 
 
-def visible_graphemes(text: str, offset: int = 0) -> tuple[list[str], list[int]]:
+def visible_graphemes(text: str, offset: int = 0, *, keep_all: bool = False) -> tuple[list[str], list[int]]:
     """The graphemes without control characters and zero-width marks, and where each starts. Tabs stay."""
     kept, starts = [], []
-    check = _MAY_BE_INVISIBLE.search(text) is not None
+    check = not keep_all and _MAY_BE_INVISIBLE.search(text) is not None
     for grapheme in graphemes(text):
         if not (check and grapheme != "\t" and _INVISIBLE.fullmatch(grapheme)):
             kept.append(grapheme)

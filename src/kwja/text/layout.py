@@ -18,6 +18,11 @@ _NARROWEST_WRAP = 16  # columns
 _FULL_LINE = 0.75  # of the longer of its neighbours
 
 
+class Layout(NamedTuple):
+    join_lines: bool = True  # False makes each line one sentence
+    verbatim: bool = False  # keep zero-width characters, and blanks at the ends of the text
+
+
 class LineEnd(NamedTuple):
     position: int  # of the grapheme after it
     is_full: bool  # the line is as wide as its neighbours, as a wrapped one is
@@ -43,10 +48,11 @@ class Passage:
             yield piece
 
 
-def passages(text: str, *, join_lines: bool = True) -> Iterator[Passage]:
+def passages(text: str, layout: Layout) -> Iterator[Passage]:
     lines: list[Passage] = []
-    for match in _LINE.finditer(text, len(text) - len(text.lstrip()), len(text.rstrip())):
-        graphemes, starts = visible_graphemes(match[1], match.start())
+    span = (0, len(text)) if layout.verbatim else (len(text) - len(text.lstrip()), len(text.rstrip()))
+    for match in _LINE.finditer(text, *span):
+        graphemes, starts = visible_graphemes(match[1], match.start(), keep_all=layout.verbatim)
         line = Passage(graphemes, starts, "".join(map(fold_grapheme, graphemes)))
         is_blank = not line.folded.strip()
         if lines and (is_blank or not _may_continue(lines[-1], line)):
@@ -54,7 +60,7 @@ def passages(text: str, *, join_lines: bool = True) -> Iterator[Passage]:
             lines = []
         if not is_blank:
             lines.append(line)
-        if lines and not (join_lines and match[2] in _PLAIN_LINE_ENDS):
+        if lines and not (layout.join_lines and match[2] in _PLAIN_LINE_ENDS):
             yield _join(lines)
             lines = []
 

@@ -143,5 +143,7 @@ def splice_all(asides: dict[Sentence, list[Aside]]) -> None:
                 while link.target in moved:
                     link.target = moved[link.target]
             base_phrase.discourse = [
-                link for link in base_phrase.discourse if isinstance(link.target, BasePhrase) and link.target.ends_clause
+                link
+                for link in base_phrase.discourse
+                if isinstance(link.target, BasePhrase) and link.target.ends_clause
             ]

@@ -23,9 +23,9 @@ def _key(text: str) -> str:
 
 class UserDictionary:
     def __init__(self, words: Iterable[UserWord]) -> None:
-        self._words = {_key(word.surface): word for word in words}
+        self.words = {_key(word.surface): word for word in words}
         self._lengths: dict[str, list[int]] = {}  # by first character, longest first
-        for first, length in sorted({(key[0], len(key)) for key in self._words}, reverse=True):
+        for first, length in sorted({(key[0], len(key)) for key in self.words}, reverse=True):
             self._lengths.setdefault(first, []).append(length)
 
     def find(self, folded: str) -> Iterator[tuple[int, int]]:
@@ -34,7 +34,7 @@ class UserDictionary:
         while start < len(folded):
             for length in self._lengths.get(folded[start], ()):
                 end = start + length
-                is_word = end <= len(folded) and folded[start:end] in self._words
+                is_word = end <= len(folded) and folded[start:end] in self.words
                 if is_word and not _within_ascii_word(folded, start) and not _within_ascii_word(folded, end):
                     yield start, end
                     start = end - 1
@@ -44,7 +44,7 @@ class UserDictionary:
     def annotate(self, sentence: Sentence) -> None:
         """Overrule the model's tags and entities, before readings and base phrases are settled."""
         for word in sentence.words:
-            if (entry := self._words.get(_key(word.text))) is None:
+            if (entry := self.words.get(_key(word.text))) is None:
                 continue
             word.reading, word.lemma = entry.reading, entry.lemma
             if entry.tag:

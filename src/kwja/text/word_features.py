@@ -141,7 +141,7 @@ def _match_codes(heads: list[str], contents: list[str]) -> Array:
     numbers: dict[str, int] = {}
     head_ids = np.array([numbers.setdefault(head, len(numbers)) for head in heads])
     same_head = head_ids[:, None] == head_ids
-    codes = same_head.astype(np.uint8)
+    codes: Array = same_head.astype(np.uint8)
     codes[1:, 1:] += same_head[:-1, :-1] * np.uint8(2)
     characters, columns = np.unique(np.frombuffer("".join(contents).encode("utf-32-le"), "<u4"), return_inverse=True)
     holds = np.zeros((len(contents), len(characters)), dtype=np.float32)

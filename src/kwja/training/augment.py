@@ -41,7 +41,11 @@ def _use_commas(sentence: Sentence, rng: random.Random) -> None:
 def drop_stop(sentence: Sentence, rng: random.Random) -> None:
     last = sentence.base_phrases[-1]
     stop = last.words[-1]
-    if stop.subpos == "句点" and stop is not last.head and all(stop not in entity.words for entity in sentence.entities):
+    if (
+        stop.subpos == "句点"
+        and stop is not last.head
+        and all(stop not in entity.words for entity in sentence.entities)
+    ):
         last.words.pop()
         _sync(sentence)
 
@@ -100,7 +104,12 @@ def _drawl(sentence: Sentence, rng: random.Random) -> None:
             if word.standard == word.text and rng.random() < _drawl_share(word, base_phrase):
                 _drawl_word(word, rng, word is not base_phrase.words[0] or not base_phrase.starts_phrase)
     last = sentence.base_phrases[-1]
-    if rng.random() < 0.15 and len(last.words) > 1 and last.words[-1].subpos == "句点" and grammar.inflects(last.words[-2].pos, last.words[-2].subpos):
+    if (
+        rng.random() < 0.15
+        and len(last.words) > 1
+        and last.words[-1].subpos == "句点"
+        and grammar.inflects(last.words[-2].pos, last.words[-2].subpos)
+    ):
         particle = Word("", pos="助詞", subpos="終助詞")
         _respell(particle, rng.choice(("よ", "ね", "な", "なあ", "ねえ")))
         _drawl_word(particle, rng, in_compound=False)
@@ -124,22 +133,34 @@ def _drawl_word(word: Word, rng: random.Random, in_compound: bool) -> None:
             vowel = 1 if kana.VOWEL_OF[word.text[-2]] in "いう" else 3
             word.standard = word.reading = word.text[:-2] + kana.ROW_OF[word.text[-2]][vowel] + kana.ROWS[0][vowel]
             word.conjugation_form = "基本形" if word.standard == word.text else grammar.FUSED_FORM
-            word.text = word.standard[:-1] + rng.choice(("ー", "ー", "〜", word.standard[-1], kana.SMALL[word.standard[-1]]))
+            word.text = word.standard[:-1] + rng.choice(
+                ("ー", "ー", "〜", word.standard[-1], kana.SMALL[word.standard[-1]])
+            )
             return
     text = word.standard
     mark = rng.choice(("ー", "ー", "〜")) * rng.choice((1, 1, 1, 2, 3))
     spellings = []
     if word.pos == "名詞":
-        spellings += [kana.VOICED[text[0]] + text[1:]] if in_compound and _is_kana(text) and text[0] in kana.VOICED else []
+        spellings += (
+            [kana.VOICED[text[0]] + text[1:]] if in_compound and _is_kana(text) and text[0] in kana.VOICED else []
+        )
     elif _is_kana(text[-1]):
         small_vowel = kana.SMALL.get(kana.VOWEL_OF.get(text[-1], ""), "")
-        spellings += [text + mark, text + mark, text[:-1] + mark + text[-1], text + small_vowel, text + small_vowel + mark]
+        spellings += [
+            text + mark,
+            text + mark,
+            text[:-1] + mark + text[-1],
+            text + small_vowel,
+            text + small_vowel + mark,
+        ]
         spellings += [text + "っ", text[:1] + rng.choice((mark, "っ")) + text[1:]]
     if word.pos != "名詞" or _is_kana(text):
         for index in range(1, len(text)):
             if text[index] in kana.ROWS[0]:
                 spellings += [text[:index] + swap + text[index + 1 :] for swap in (mark[0], kana.SMALL[text[index]])]
-    spellings = [spelling for spelling in spellings if spelling != text and normalization.operations_for(spelling, text)]
+    spellings = [
+        spelling for spelling in spellings if spelling != text and normalization.operations_for(spelling, text)
+    ]
     word.text = rng.choice(spellings or [text])
 
 

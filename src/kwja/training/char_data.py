@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -34,7 +35,7 @@ class CharExamples:
     def _windows(self, sentences: list[Sentence], generator: np.random.Generator) -> Iterator[Arrays]:
         words = [word for sentence in sentences for word in sentence.words]
         folded = "".join(fold_grapheme(grapheme) for word in words for grapheme in graphemes(word.text))
-        unmarked = {after for before, after in zip(sentences, sentences[1:], strict=False) if not _ends_in_mark(before)}
+        unmarked = {after for before, after in pairwise(sentences) if not _ends_in_mark(before)}
         targets = segmentation.targets(sentences, unmarked, generator) | normalization.targets(words)
         for start, _, _, end in char_windows(len(folded)):
             yield self._featurize(folded[start:end]) | {name: rows[start:end] for name, rows in targets.items()}
@@ -71,4 +72,10 @@ def _quote(sentence: Sentence, rng: random.Random) -> None:
     end = rng.choice(quoting) if quoting else len(sentence.words)
     stop = [symbol(rng.choice("。。！？"), "句点")] if quoting else []
     if quoting or rng.random() < 0.6:
-        sentence.words = [symbol("「", "括弧始"), *sentence.words[:end], *stop, symbol("」", "括弧終"), *sentence.words[end:]]
+        sentence.words = [
+            symbol("「", "括弧始"),
+            *sentence.words[:end],
+            *stop,
+            symbol("」", "括弧終"),
+            *sentence.words[end:],
+        ]

@@ -4,7 +4,11 @@ from bisect import bisect_right
 from typing import Any
 
 import rhoknp
-from cohesion_tools.evaluators import BridgingReferenceResolutionEvaluator, CoreferenceResolutionEvaluator, PASAnalysisEvaluator
+from cohesion_tools.evaluators import (
+    BridgingReferenceResolutionEvaluator,
+    CoreferenceResolutionEvaluator,
+    PASAnalysisEvaluator,
+)
 from rhoknp.cohesion import ExophoraReferent
 
 from kwja.document import BasePhrase, Document, Link
@@ -21,7 +25,9 @@ def score(tally: Tally, predicted: Document, gold_blocks: list[Block]) -> None:
     """`predicted` has the gold's base phrases."""
     ours = rhoknp.Document.from_knp(to_knp(predicted))
     # The gold is parsed last: rhoknp resolves coreferents through a table that belongs to the latest document.
-    gold = rhoknp.Document.from_knp("".join("\n".join([f"# S-ID:{block.id}", *block.lines, "EOS\n"]) for block in gold_blocks))
+    gold = rhoknp.Document.from_knp(
+        "".join("\n".join([f"# S-ID:{block.id}", *block.lines, "EOS\n"]) for block in gold_blocks)
+    )
     verbal = {unit.global_index for unit in gold.base_phrases if "用言" in unit.features}
     for kind, is_verbal in (("verbal", True), ("nominal", False)):
 

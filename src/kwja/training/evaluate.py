@@ -11,14 +11,28 @@ from kwja.formats.knp_reader import Block
 from kwja.stages.batching import batched
 from kwja.stages.char import CharStage
 from kwja.stages.word import Given, WordStage
-from kwja.tasks import chunks, dependency, discourse, entities, morphology, normalization, phrase_features, reading, segmentation
+from kwja.tasks import (
+    chunks,
+    dependency,
+    discourse,
+    entities,
+    morphology,
+    normalization,
+    phrase_features,
+    reading,
+    segmentation,
+)
 from kwja.text.arrays import Arrays
 from kwja.text.folding import tidy
+from kwja.text.layout import Layout
 from kwja.training import cohesion_scores
 from kwja.training.corpus import gold_document, inline_parentheses, is_cut_out
 from kwja.training.tally import Tally
 
-_TASKS_BY_GIVEN = {Given.WORDS: (morphology, reading, chunks), Given.BASE_PHRASES: (entities, phrase_features, dependency)}
+_TASKS_BY_GIVEN = {
+    Given.WORDS: (morphology, reading, chunks),
+    Given.BASE_PHRASES: (entities, phrase_features, dependency),
+}
 _ALL_TASKS = (segmentation, normalization, *_TASKS_BY_GIVEN[Given.WORDS], *_TASKS_BY_GIVEN[Given.BASE_PHRASES])
 
 # By the name of a set of labels, and then by document id. A document that is in no set is not labelled.
@@ -48,7 +62,7 @@ class Result:
 class Evaluator:
     def __init__(self, models: dict[str, tuple[Bundle, Backend]]) -> None:
         self._char = CharStage(*models["char"])
-        self._char_by_line = CharStage(*models["char"], by_line=True)
+        self._char_by_line = CharStage(*models["char"], layout=Layout(join_lines=False))
         self._backend = _Remembering(models["word"][1])
         self._word = WordStage(models["word"][0], self._backend)
 
@@ -56,15 +70,15 @@ class Evaluator:
         self,
         corpus: list[list[Block]],
         discourse_gold: DiscourseGold,
-        rewrite: Callable[[Document], None] | None = None,
+        rewrite: Callable[[Document], None] = lambda gold: None,
         end_to_end: bool = True,
     ) -> Result:
         """`rewrite` may respell the gold words before they are analysed."""
         result = Result()
         for group in batched(corpus, self._backend.batch_size):
             golds = list(map(gold_document, group))
-            for gold in golds if rewrite else ():
-                rewrite(gold) if rewrite else None
+            for gold in golds:
+                rewrite(gold)
                 gold.reset_text()
             self._score_segmentation(result.papers, golds)
             analysed = self._score_with_gold_layers(result.papers, golds)
@@ -83,7 +97,10 @@ class Evaluator:
         hosts = [[sentence for sentence in gold.sentences if not is_cut_out(sentence)] for gold in golds]
         whole = [_of_words(sentences) for sentences in hosts]
         single = [_of_words([sentence]) for sentences in hosts for sentence in sentences]
-        for stage, references, names in ((self._char, whole, ("sentence",)), (self._char_by_line, single, ("word", "normalization"))):
+        for stage, references, names in (
+            (self._char, whole, ("sentence",)),
+            (self._char_by_line, single, ("word", "normalization")),
+        ):
             analysed = [Document(reference.text) for reference in references]
             stage(analysed)
             for pair in zip(analysed, references, strict=True):
@@ -92,8 +109,8 @@ class Evaluator:
 
     def _score_with_gold_layers(self, tally: Tally, golds: list[Document]) -> list[Document]:
         """Gives the analyses that had the most given."""
-        for given in Given:
-            analysed = [_stripped(gold, given) for gold in golds]
+        for given in (Given.WORDS, Given.BASE_PHRASES, Given.FEATURES):
+            analysed = [with_given_layers(gold, given) for gold in golds]
             self._word(analysed, given)
             for predicted, gold in zip(analysed, golds, strict=True):
                 for task in _TASKS_BY_GIVEN.get(given, ()):
@@ -101,7 +118,12 @@ class Evaluator:
         return analysed
 
     def _score_raw_text(
-        self, tally: Tally, golds: list[Document], carriers: list[Document], group: list[list[Block]], discourse_gold: DiscourseGold
+        self,
+        tally: Tally,
+        golds: list[Document],
+        carriers: list[Document],
+        group: list[list[Block]],
+        discourse_gold: DiscourseGold,
     ) -> None:
         """`carriers` have the gold's base phrases, and carry the predicted links to cohesion-tools."""
         units = [gold.base_phrases for gold in golds]
@@ -132,14 +154,16 @@ def _of_words(sentences: list[Sentence]) -> Document:
     return document
 
 
-def _stripped(gold: Document, given: Given) -> Document:
+def with_given_layers(gold: Document, given: Given) -> Document:
     """A copy with nothing but the given layers."""
     document = Document(gold.text, gold.id)
     for source in gold.sentences:
         words = {word: Word(word.text, word.start, word.end, tidy(word.text)) for word in source.words}
         sentence = Sentence(list(words.values()), id=source.id)
         for unit in source.base_phrases if given >= Given.BASE_PHRASES else ():
-            sentence.base_phrases.append(BasePhrase([words[word] for word in unit.words], words[unit.head], unit.starts_phrase))
+            sentence.base_phrases.append(
+                BasePhrase([words[word] for word in unit.words], words[unit.head], unit.starts_phrase)
+            )
             sentence.base_phrases[-1].features = list(unit.features) if given >= Given.FEATURES else []
         document.sentences.append(sentence)
     return document

@@ -33,7 +33,9 @@ class _QuantizedProduct(torch.autograd.Function):
         no_zero_point.setType(torch._C.OptionalType.ofTensor())
         product = graph.op("com.microsoft::DynamicQuantizeMatMul", inputs, columns, scales, no_zero_point, bias)
         sizes = inputs.type().varyingSizes()
-        return product.setType(inputs.type().with_sizes([*sizes[:-1], columns.type().sizes()[1]]) if sizes else inputs.type())
+        return product.setType(
+            inputs.type().with_sizes([*sizes[:-1], columns.type().sizes()[1]]) if sizes else inputs.type()
+        )
 
 
 class _QuantizedLinear(nn.Module):
@@ -46,7 +48,7 @@ class _QuantizedLinear(nn.Module):
     def forward(self, inputs: Tensor) -> Tensor:
         if self.input_factors is not None:
             inputs = inputs * self.input_factors.float()
-        product: Tensor = _QuantizedProduct.apply(inputs, self.columns, self.scales, self.bias)
+        product: Tensor = _QuantizedProduct.apply(inputs, self.columns, self.scales, self.bias)  # type: ignore[no-untyped-call]
         return product
 
 
@@ -68,7 +70,7 @@ class _Graph(nn.Module):
 
     def forward(self, *inputs: Tensor) -> dict[str, Tensor]:
         outputs = getattr(self.network, self.name)(*(tensor.unsqueeze(0) for tensor in inputs))
-        return {name: tensor.squeeze(0) for name, tensor in outputs.items()}
+        return {name: tensor[0] for name, tensor in outputs.items()}
 
 
 def export(bundle: Bundle) -> None:
@@ -84,7 +86,9 @@ def export(bundle: Bundle) -> None:
     known = {name: torch.from_numpy(array) for name, array in _sample_inputs(bundle).items()}
     for name in network.GRAPHS:
         parameters = inspect.signature(getattr(network, name)).parameters.values()
-        inputs = {parameter.name: known[parameter.name] for parameter in parameters if parameter.default is parameter.empty}
+        inputs = {
+            parameter.name: known[parameter.name] for parameter in parameters if parameter.default is parameter.empty
+        }
         graph = _Graph(network, name).eval()
         with torch.no_grad():
             outputs = graph(*inputs.values())

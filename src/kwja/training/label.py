@@ -16,9 +16,9 @@ from torch.utils.data import get_worker_info
 
 from kwja.backends.onnx import OnnxBackend
 from kwja.bundle import Bundle
+from kwja.catalogue import bundled
 from kwja.document import Document, Sentence, Word
 from kwja.errors import OptionError
-from kwja.catalogue import bundled
 from kwja.nn.storage import load_network
 from kwja.stages import char, word
 from kwja.tasks import chunks, cohesion, dependency, discourse, phrase_features
@@ -63,13 +63,21 @@ class _CharTeachers(_Teachers):
         batch = self.to_device(item)
         outputs = [call_graph(network.characters, batch) for network in self.networks]
         mask = (batch["token_ids"][:, 2:] > 0)[..., None]
-        return batch | {f"{head.name}.soft": encode_soft(head, [each[head.name] for each in outputs], mask) for head in char.HEADS}
+        return batch | {
+            f"{head.name}.soft": encode_soft(head, [each[head.name] for each in outputs], mask) for head in char.HEADS
+        }
 
 
 def _as_users_type(chunk: str, rng: random.Random) -> str:
     draw = rng.random()
     chunk = chunk.replace("\n", "")[: rng.choice((40, 100, len(chunk), len(chunk)))]
-    return chunk.replace("。", "") if draw < 0.1 else chunk.replace("。", "．").replace("、", "，") if draw < 0.15 else chunk
+    return (
+        chunk.replace("。", "")
+        if draw < 0.1
+        else chunk.replace("。", "．").replace("、", "，")
+        if draw < 0.15
+        else chunk
+    )
 
 
 class _WordTeachers(_Teachers):
@@ -90,8 +98,11 @@ class _WordTeachers(_Teachers):
             segment([document])
             sentences = word.Reshaped(document, self._featurize).sentences
             while sentences:
-                taken, room = [], rng.randint(50, 190)
-                while sentences and ((room := room - self._featurize.count_tokens(sentences[0].words)) > 0 or not taken):
+                taken: list[Sentence] = []
+                room = rng.randint(50, 190)
+                while sentences and (
+                    (room := room - self._featurize.count_tokens(sentences[0].words)) > 0 or not taken
+                ):
                     taken.append(sentences.pop(0))
                 spellings = "\n".join("\0".join(each.standard for each in sentence.words) for sentence in taken)
                 yield self._featurize(Window(taken).words) | {"spellings": spellings}
@@ -111,7 +122,9 @@ class _WordTeachers(_Teachers):
         return batch | {name: batch[name].short() for name in ("features", "candidates")}
 
     def _chunk(self, spellings: str, logits: Any) -> Arrays:
-        sentences = [Sentence([Word(text, standard=text) for text in line.split("\0")]) for line in spellings.split("\n")]
+        sentences = [
+            Sentence([Word(text, standard=text) for text in line.split("\0")]) for line in spellings.split("\n")
+        ]
         chunks.decode(Window(sentences), {chunks.WORD_FEATURES.name: logits})
         return self._featurize.of_base_phrases(sentences)
 
@@ -134,7 +147,9 @@ def _masks(batch: Batch, features: Tensor) -> Batch:
         "base_phrase": present[..., None],
         dependency.ARCS.name: (present & (numbers == torch.nn.functional.pad(numbers[:, 1:], (0, 1))))[..., None],
         cohesion.ARGUMENTS.name: has("用言", "非用言格解析")[..., None, None],
-        cohesion.BRIDGING.name: (has("体言") & (features[..., phrase_features.columns("非用言格解析")].amax(-1) < -_LIKELY))[..., None, None],
+        cohesion.BRIDGING.name: (
+            has("体言") & (features[..., phrase_features.columns("非用言格解析")].amax(-1) < -_LIKELY)
+        )[..., None, None],
         cohesion.COREFERENCE.name: has("体言")[..., None, None],
         discourse.DISCOURSE.name: (ends[:, :, None] & ends[:, None]).triu(1)[..., None],
     }
@@ -147,8 +162,18 @@ def label(settings: LabelSettings, *, draft: bool = False) -> None:
     if len(kinds) != 1 or bundles[0].manifest.module not in ("char", "word"):
         raise OptionError("teachers=[...] takes char models or word models that share one tokenizer")
     deadline = time.monotonic() + 60 * (settings.minutes or float("inf"))
-    device = "cpu" if draft else settings.device if settings.device != "auto" else "cuda" if torch.cuda.is_available() else "cpu"
-    teachers = (_CharTeachers if bundles[0].manifest.module == "char" else _WordTeachers)(bundles, device, settings.compile)
+    device = (
+        "cpu"
+        if draft
+        else settings.device
+        if settings.device != "auto"
+        else "cuda"
+        if torch.cuda.is_available()
+        else "cpu"
+    )
+    teachers = (_CharTeachers if bundles[0].manifest.module == "char" else _WordTeachers)(
+        bundles, device, settings.compile
+    )
     folder, text = Path(settings.output), None if settings.drafts else RawText(settings)
     folder.mkdir(parents=True, exist_ok=True)
     for path in bundles[0].folder.glob("*.json"):  # students take over the tokenizer and the lexicon
@@ -166,7 +191,9 @@ def label(settings: LabelSettings, *, draft: bool = False) -> None:
     tokens = 0
     for number, item in enumerate(streams.loader(batches, f"{settings.seed}/{settings.shard}", settings.workers)):
         with torch.no_grad(), torch.autocast(device, torch.bfloat16, enabled=device != "cpu"):
-            batch = {name: tensor.contiguous().cpu() for name, tensor in (item if draft else teachers.label(item)).items()}
+            batch = {
+                name: tensor.contiguous().cpu() for name, tensor in (item if draft else teachers.label(item)).items()
+            }
         partial = folder / f"{settings.shard}-{number}.partial"
         save_file(batch, partial)
         partial.replace(partial.with_suffix(".safetensors"))

@@ -13,8 +13,8 @@ from lightning import LightningModule
 from torch import Tensor
 from torch.utils.data import DataLoader
 
-from kwja.nn.calibration import input_scales
 from kwja.nn.networks import Network
+from kwja.nn.quantization import quantize
 from kwja.stages import char, typo, word
 from kwja.tasks.base import Head
 from kwja.tasks.cohesion import COREFERENCE
@@ -23,13 +23,13 @@ from kwja.tasks.phrase_features import FEATURES
 from kwja.training import streams
 from kwja.training.cuda_graphs import GraphedStep
 from kwja.training.losses import crf_loss, head_loss
-from kwja.training.optimizers import make_optimizers
+from kwja.training.optimizers import lr_factor, make_optimizers
 from kwja.training.settings import Settings
 
 Batch = dict[str, Tensor]
 logger = logging.getLogger("kwja")
 _REPORTS = 12
-_CALIBRATION_BATCHES, _CALIBRATION_ROWS = 4, 32
+_CALIBRATION_BATCHES, _CALIBRATION_ROWS = 6, 32
 
 
 def call_graph(graph: Callable[..., Batch], batch: Batch, **options: Any) -> Batch:
@@ -52,7 +52,9 @@ class BaseModule(LightningModule):
         self._clock = time.monotonic()
         self._trained = [head for head in self.HEADS if settings.loss_weights[head.name]]
         self._step: Callable[[Batch], Batch] = self._add_gradients
-        self.hint_share = torch.nn.Buffer(torch.ones(()), persistent=False)  # a tensor, so that CUDA graphs see it change
+        self.hint_share = torch.nn.Buffer(
+            torch.ones(()), persistent=False
+        )  # a tensor, so that CUDA graphs see it change
         self._recent: list[Tensor] = []
         self._reported = 0
         self._weights = list(network.parameters())
@@ -66,13 +68,15 @@ class BaseModule(LightningModule):
 
     def _add_gradients(self, batch: Batch) -> Batch:
         losses = self.losses(batch)
-        self.manual_backward(torch.stack([self.settings.loss_weights[name] * loss for name, loss in losses.items()]).sum())
+        self.manual_backward(
+            torch.stack([self.settings.loss_weights[name] * loss for name, loss in losses.items()]).sum()
+        )
         return {"losses": torch.stack(list(losses.values())).detach()}
 
     def training_step(self, batch: Batch, batch_index: int) -> None:
         self._recent.append(self._step(batch)["losses"].clone())
         torch.nn.utils.clip_grad_norm_(self._weights, self.settings.optimizer.clip)
-        factor = min((self.steps + 1) / self.settings.optimizer.warmup, 1) * min((1 - self.progress) / 0.8, 1)
+        factor = lr_factor(self.settings.optimizer, self.steps, self.progress)
         optimizers = self.optimizers()
         for optimizer in optimizers if isinstance(optimizers, list) else [optimizers]:
             for group in optimizer.optimizer.param_groups:
@@ -107,16 +111,17 @@ class BaseModule(LightningModule):
         if self.settings.cuda_graphs and self.device.type == "cuda" and self.trainer.world_size == 1:
             self._step = GraphedStep(self._add_gradients)
 
-    def calibrate(self) -> dict[str, Tensor]:
-        """The factors that even out the inputs of the network's linear layers."""
+    def quantized_weights(self) -> dict[str, Tensor]:
         self.network.encoder.compile_layers(False)
         self.to("cuda" if torch.cuda.is_available() else "cpu").eval()
 
         def exercise() -> None:
             for batch in islice(self._batches(random.Random(0)), _CALIBRATION_BATCHES):
-                self({name: torch.from_numpy(array[:_CALIBRATION_ROWS]).to(self.device) for name, array in batch.items()})
+                self(
+                    {name: torch.from_numpy(array[:_CALIBRATION_ROWS]).to(self.device) for name, array in batch.items()}
+                )
 
-        return input_scales(self.network, exercise)
+        return quantize(self.network, exercise)
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint["progress"] = [self.steps, self.seconds, self.progress]

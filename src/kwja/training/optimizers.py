@@ -1,5 +1,6 @@
 """Optimizers, with a learning rate for each depth."""
 
+import math
 import re
 from collections import defaultdict
 from typing import Any
@@ -15,7 +16,7 @@ _MOMENTUM = 0.95
 
 
 class BatchedMuon(torch.optim.Optimizer):
-    """Muon, scaled to take AdamW's learning rate. torch's own handles a matrix at a time, which costs more than a step."""
+    """Muon, scaled to take AdamW's learning rate. torch's own takes a matrix at a time, which is slow."""
 
     def __init__(self, matrices: list[nn.Parameter], lr: float, weight_decay: float) -> None:
         shapes = dict.fromkeys(matrix.shape for matrix in matrices)
@@ -42,7 +43,9 @@ def _orthogonalize(matrices: Tensor) -> Tensor:
     matrices = (matrices / matrices.norm(dim=(1, 2), keepdim=True).clamp(min=1e-7)).bfloat16()
     for _ in range(5):
         gram = matrices @ matrices.mT
-        matrices = torch.baddbmm(matrices, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), matrices, beta=3.4445)
+        matrices = torch.baddbmm(
+            matrices, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), matrices, beta=3.4445
+        )
     return matrices
 
 
@@ -62,11 +65,20 @@ def make_optimizers(network: Network, settings: Optimizer) -> list[torch.optim.O
         elif name == "encoder.feature_projection.weight" or name.startswith("transform."):
             lr = settings.lr
         adam_groups[lr, settings.weight_decay * (parameter.ndim > 1)].append(parameter)
-    groups = [{"params": parameters, "lr": lr, "weight_decay": decay} for (lr, decay), parameters in adam_groups.items()]
-    optimizers: list[torch.optim.Optimizer] = [torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True)]
+    groups = [
+        {"params": parameters, "lr": lr, "weight_decay": decay} for (lr, decay), parameters in adam_groups.items()
+    ]
+    optimizers: list[torch.optim.Optimizer] = [
+        torch.optim.AdamW(groups, betas=(0.9, settings.beta2), eps=1e-6, fused=True)
+    ]
     if matrices:
         optimizers.append(BatchedMuon(matrices, settings.lr, settings.weight_decay))
     for optimizer in optimizers:
         for group in optimizer.param_groups:
             group["peak_lr"] = group["lr"]
     return optimizers
+
+
+def lr_factor(settings: Optimizer, step: int, progress: float) -> float:
+    decay = (1 + math.cos(math.pi * progress)) / 2 if settings.cosine else min((1 - progress) / 0.8, 1)
+    return min((step + 1) / settings.warmup, 1) * decay

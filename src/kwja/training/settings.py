@@ -36,7 +36,9 @@ class Optimizer(msgspec.Struct):
     layer_decay: float
     warmup: int
     weight_decay: float
+    beta2: float
     clip: float
+    cosine: bool
     muon: bool
 
 

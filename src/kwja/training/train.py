@@ -6,7 +6,7 @@ import warnings
 from datetime import timedelta
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import torch
@@ -16,7 +16,7 @@ from tokenizers import Tokenizer
 
 from kwja.bundle import LEXICON, TOKENIZER, Bundle, Manifest
 from kwja.juman.readings import Lexicon
-from kwja.nn.storage import build_network, quantize, save_weights
+from kwja.nn.storage import build_network, save_weights
 from kwja.nn.warm_start import Pretrained, load_pretrained, warm_start
 from kwja.tasks import cohesion, discourse
 from kwja.training import streams, vocabularies
@@ -29,9 +29,15 @@ from kwja.training.settings import Settings, find_files
 from kwja.training.typo_data import TypoExamples, insertable_strings, read_pairs
 from kwja.training.word_data import PretrainExamples, WordExamples, positive_weights
 
-_MODULES: dict[str, type[BaseModule]] = {"typo": TypoModule, "char": CharModule, "word": WordModule, "pretrain": PretrainModule}
+_MODULES: dict[str, type[BaseModule]] = {
+    "typo": TypoModule,
+    "char": CharModule,
+    "word": WordModule,
+    "pretrain": PretrainModule,
+}
 _UNITS = {"typo": "typo", "char": "char", "word": "word", "pretrain": "word"}
 _CHECKPOINT = "checkpoint"
+CHECKPOINT_SECONDS = 600
 _COUNTED_CHUNKS = 40_000
 
 
@@ -69,10 +75,10 @@ def train(settings: Settings) -> None:
         (folder / LEXICON).write_bytes(msgspec.json.encode(data.lexicon))
     bundle = Bundle(folder, manifest)
     if settings.quantize and network.GRAPHS:
-        save_weights(quantize(network, module.calibrate()), folder)
+        save_weights(module.quantized_weights(), folder)
         export(bundle)
     else:
-        save_weights({name: tensor.half().cpu() for name, tensor in network.state_dict().items()}, folder)
+        save_weights({name: tensor.half() for name, tensor in network.state_dict().items()}, folder)
         bundle.seal()
     (folder / f"{_CHECKPOINT}.ckpt").unlink(missing_ok=True)
     logger.info("wrote %s", folder)
@@ -81,9 +87,11 @@ def train(settings: Settings) -> None:
 def _fit(module: BaseModule, settings: Settings, folder: Path) -> bool:
     """Resumes from the folder's checkpoint if there is one. Says whether this is the process that saves the model."""
     checkpoint = folder / f"{_CHECKPOINT}.ckpt"
-    saver = ModelCheckpoint(folder, _CHECKPOINT, train_time_interval=timedelta(minutes=10), enable_version_counter=False)
+    saver = ModelCheckpoint(
+        folder, _CHECKPOINT, train_time_interval=timedelta(seconds=CHECKPOINT_SECONDS), enable_version_counter=False
+    )
     on_gpu = torch.cuda.is_available() and settings.trainer.get("accelerator") != "cpu"
-    options = {"precision": "bf16-mixed" if on_gpu else "32-true"} | settings.trainer
+    options: dict[str, Any] = {"precision": "bf16-mixed" if on_gpu else "32-true"} | settings.trainer
     trainer = Trainer(
         max_epochs=-1, logger=False, enable_progress_bar=False, enable_model_summary=False, callbacks=[saver], **options
     )
@@ -93,10 +101,16 @@ def _fit(module: BaseModule, settings: Settings, folder: Path) -> bool:
 
 def _manifest(settings: Settings, source: Pretrained | None, data: Data) -> Manifest:
     earlier = source.bundle.manifest if source and source.bundle else None
-    continued = earlier if earlier and earlier.module == settings.module else Manifest(module=settings.module, encoder={})
+    continued = (
+        earlier if earlier and earlier.module == settings.module else Manifest(module=settings.module, encoder={})
+    )
     shape = source.encoder if source else settings.scratch_encoder
     heads = settings.heads | continued.heads
-    trained = [head for head in _MODULES[settings.module].HEADS if settings.loss_weights[head.name] or head.name in continued.labels]
+    trained = [
+        head
+        for head in _MODULES[settings.module].HEADS
+        if settings.loss_weights[head.name] or head.name in continued.labels
+    ]
     if settings.module == "word":
         heads["untrained"] = [head.name for head in (*cohesion.HEADS, *discourse.HEADS) if head not in trained]
     names = [f"{path.parent.name}/{path.name}" for path in data.paths]
@@ -124,12 +138,18 @@ def _prepare(settings: Settings, source: Pretrained | None) -> Data:
     if settings.module == "typo":
         return _prepare_typo(settings, inherited)
     corpus = Corpus(settings, required=settings.module != "pretrain")
-    text = RawText(settings, required=settings.module == "pretrain") if settings.module == "pretrain" or not inherited else None
+    text = (
+        RawText(settings, required=settings.module == "pretrain")
+        if settings.module == "pretrain" or not inherited
+        else None
+    )
     sample = islice(text.one_pass(random.Random(0)) if text else (), _COUNTED_CHUNKS)
     if inherited:
         tokenizer = inherited.tokenizer
     elif settings.module == "char":
-        tokenizer = vocabularies.char_tokenizer(chain(sample, (document.text for document in corpus)), settings.vocabulary_size)
+        tokenizer = vocabularies.char_tokenizer(
+            chain(sample, (document.text for document in corpus)), settings.vocabulary_size
+        )
     else:
         words, scores = vocabularies.count_words(sample, corpus), source.scores if source else {}
         tokenizer = vocabularies.word_tokenizer(words, settings.vocabulary_size, scores, settings.word_prefix)

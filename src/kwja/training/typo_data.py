@@ -24,6 +24,7 @@ from kwja.training.vocabularies import fold_text
 
 _SENTENCE = re.compile(r"[^。\n]+。?")
 _INSERTED_STRINGS = 150
+_HELD_OUT_WITHIN = 5000  # lines of a file, so that a large one loses few
 
 
 class Pair(NamedTuple):
@@ -40,7 +41,9 @@ def read_pairs(paths: Sequence[Path]) -> list[Pair]:
             try:
                 record = json.loads(line)
                 group = str(record.get("commit") or record.get("page") or record["post_text"])
-                pairs.append(Pair(record["pre_text"], record["post_text"], bucket(group, 3) == 0))
+                pairs.append(
+                    Pair(record["pre_text"], record["post_text"], bucket(group, 3) == 0 and number <= _HELD_OUT_WITHIN)
+                )
             except (ValueError, KeyError, AttributeError) as error:
                 raise InputError(f"{path}, line {number}: expected JSON with pre_text and post_text") from error
     return pairs
@@ -56,7 +59,9 @@ class TypoExamples:
     ) -> None:
         self._text, self._featurize, self._settings = text, CharFeaturizer(tokenizer, lexical=False), settings
         folded = [(fold_text(pair.wrong), fold_text(pair.right)) for pair in pairs if not pair.held_out]
-        self._real = [(wrong, typo.diff(wrong, right), right) for wrong, right in folded if 0 < len(wrong) <= 2 * WINDOW]
+        self._real = [
+            (wrong, typo.diff(wrong, right), right) for wrong, right in folded if 0 < len(wrong) <= 2 * WINDOW
+        ]
         self._noise = Noise(words, [(wrong, edit) for wrong, edits, _ in self._real for edit in edits])
 
     def __call__(self, rng: random.Random) -> Iterator[Arrays]:
@@ -67,7 +72,9 @@ class TypoExamples:
                     wrong, edits, right = rng.choice(self._real)
                     yield self._example(wrong, edits) if rng.random() < 0.7 else self._example(right, [])
                     continue
-                wrong, edits = self._noise(clean, generator.poisson(len(clean) / self._settings.characters_per_typo), rng)
+                wrong, edits = self._noise(
+                    clean, generator.poisson(len(clean) / self._settings.characters_per_typo), rng
+                )
                 if wrong:
                     yield self._example(wrong, edits)
 

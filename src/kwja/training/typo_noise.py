@@ -15,7 +15,9 @@ _KANA = re.compile("[ぁ-ゖァ-ヺー]+")
 _ALL_JAPANESE = re.compile(f"[{typo.JAPANESE}]+")
 _CANONICAL = re.compile(r"代表表記:(\S+)")
 _PARTICLES = "のののをををににににがががはははとででもへ"  # by how often they go wrong
-_LOOKALIKES = {one: other for pair in ("力カ", "口ロ", "工エ", "卜ト", "夕タ", "ヘへ", "リり", "ソン", "シツ", "ー一") for one, other in (pair, pair[::-1])}
+_LOOKALIKES = dict(
+    zip("力口工卜夕ヘリソシーカロエトタへりンツ一", "カロエトタへりンツ一力口工卜夕ヘリソシー", strict=True)
+)
 _LOOSE_SOUND = str.maketrans(kana.UNVOICED | kana.LARGE | dict.fromkeys("うーっ", ""))
 _APART = 4  # characters between two typos
 
@@ -49,22 +51,35 @@ class Homophones:
         by_sound: dict[str, dict[str, float]] = defaultdict(dict)
         known: dict[str, tuple[str, set[str]]] = {}
         for word, count in words.items():
-            entries = dictionary.lookup(word) if count > 1 and KANJI.search(word) and _ALL_JAPANESE.fullmatch(word) else ()
+            entries = (
+                dictionary.lookup(word) if count > 1 and KANJI.search(word) and _ALL_JAPANESE.fullmatch(word) else ()
+            )
             if entries and _KANA.fullmatch(reading := entries[0].reading) and entries[0].subpos != "数詞":
                 known[word] = reading, {name for entry in entries for name in _CANONICAL.findall(entry.semantics)}
                 is_name = entries[0].subpos in ("人名", "地名")
-                by_reading[reading][word] = by_sound[reading.translate(_LOOSE_SOUND)][word] = count**0.6 / (1 + 4 * is_name)
+                by_reading[reading][word] = by_sound[reading.translate(_LOOSE_SOUND)][word] = count**0.6 / (
+                    1 + 4 * is_name
+                )
         self.same: dict[str, Choices] = {}
         self.similar: dict[str, Choices] = {}
         self.risk: dict[str, float] = {}
         for word, (reading, names) in known.items():
-            for table, group in ((self.same, by_reading[reading]), (self.similar, by_sound[reading.translate(_LOOSE_SOUND)])):
+            for table, group in (
+                (self.same, by_reading[reading]),
+                (self.similar, by_sound[reading.translate(_LOOSE_SOUND)]),
+            ):
                 # Another spelling of the same word is no typo.
-                others = {other: weight for other, weight in group.items() if other != word and not names & known[other][1]}
-                if others := {other: weight * (1 if len(other) == len(word) else 0.3) for other, weight in others.items()}:
+                others = {
+                    other: weight for other, weight in group.items() if other != word and not names & known[other][1]
+                }
+                if others := {
+                    other: weight * (1 if len(other) == len(word) else 0.3) for other, weight in others.items()
+                }:
                     table[word] = _choices(others)
             if word in self.same:
-                self.risk[word] = min(self.same[word][1][-1] / by_reading[reading][word], 2) ** 0.5 * min(len(word), 2) ** 2
+                self.risk[word] = (
+                    min(self.same[word][1][-1] / by_reading[reading][word], 2) ** 0.5 * min(len(word), 2) ** 2
+                )
 
 
 class Noise:
@@ -98,7 +113,9 @@ class Noise:
     def __call__(self, text: str, count: int, rng: random.Random) -> tuple[str, list[Edit]]:
         """A folded text with up to `count` typos, and the edits that undo them."""
         starts = dictionary.analyse(dictionary.widen(text)).starts.tolist()
-        spans = [span for span in zip(starts, [*starts[1:], len(text)], strict=True) if _ALL_JAPANESE.fullmatch(text, *span)]
+        spans = [
+            span for span in zip(starts, [*starts[1:], len(text)], strict=True) if _ALL_JAPANESE.fullmatch(text, *span)
+        ]
         errors: list[Edit] = []
         for make in rng.choices(self._makers, self._weights, k=count) if spans else ():
             error = next(filter(None, (make(text, spans, rng) for _ in range(8))), None)
@@ -108,7 +125,9 @@ class Noise:
         edits, shift = [], 0
         for error in errors:
             after = text[error.end : error.end + _APART]
-            edits.append(typo.trim(error.start + shift, error.replacement + after, text[error.start : error.end] + after))
+            edits.append(
+                typo.trim(error.start + shift, error.replacement + after, text[error.start : error.end] + after)
+            )
             shift += len(error.replacement) - (error.end - error.start)
         return apply_edits(text, errors), [edit for edit in edits if edit.start < edit.end or edit.replacement]
 
@@ -137,7 +156,11 @@ class Noise:
         if (span := _letter(text, rng)) is None:
             return None
         letter = text[span[0]]
-        extra = letter if draw < 0.62 else self._in_script_of(letter, rng.choice("いいんっるしたなれあう") if draw < 0.85 else "", rng)
+        extra = (
+            letter
+            if draw < 0.62
+            else self._in_script_of(letter, rng.choice("いいんっるしたなれあう") if draw < 0.85 else "", rng)
+        )
         return Edit(span[1], span[1], extra)
 
     def _replace(self, text: str, spans: list[Span], rng: random.Random) -> Edit | None:
@@ -152,11 +175,22 @@ class Noise:
         if draw < 0.6:
             tables = (kana.VOICED, kana.UNVOICED, kana.SMALL, kana.LARGE, _LOOKALIKES)
             marked = [table[letter] for table in tables if letter in table]
-            marked += [chr(ord(letter) + 1)] if plain in "ばびぶべぼ" else [chr(ord(letter) - 1)] if plain in "ぱぴぷぺぽ" else []
+            marked += (
+                [chr(ord(letter) + 1)]
+                if plain in "ばびぶべぼ"
+                else [chr(ord(letter) - 1)]
+                if plain in "ぱぴぷぺぽ"
+                else []
+            )
             return Edit(*span, rng.choice(marked)) if marked else None
         if draw < 0.88 and plain in kana.ROW_OF:  # the wrong vowel, or the wrong consonant
             row = kana.ROW_OF[plain]
-            return Edit(*span, self._in_script_of(letter, rng.choice(row) if draw < 0.75 else rng.choice(kana.ROWS)[row.index(plain)], rng))
+            return Edit(
+                *span,
+                self._in_script_of(
+                    letter, rng.choice(row) if draw < 0.75 else rng.choice(kana.ROWS)[row.index(plain)], rng
+                ),
+            )
         return Edit(*span, self._in_script_of(letter, "", rng))
 
     def _in_script_of(self, letter: str, hiragana: str, rng: random.Random) -> str:
@@ -179,7 +213,9 @@ class Noise:
     def _repeat(self, text: str, spans: list[Span], rng: random.Random) -> Edit | None:
         start, end = rng.choice(spans)
         start = max(end - rng.randint(2, 4), 0) if end - start == 1 or rng.random() < 0.3 else start
-        return Edit(end, end, text[start:end]) if end - start <= 5 and _ALL_JAPANESE.fullmatch(text, start, end) else None
+        return (
+            Edit(end, end, text[start:end]) if end - start <= 5 and _ALL_JAPANESE.fullmatch(text, start, end) else None
+        )
 
     def _swap(self, text: str, spans: list[Span], rng: random.Random) -> Edit | None:
         start = rng.randrange(len(text))

@@ -21,7 +21,11 @@ def score_pairs(documents: Sequence[Document], pairs: Sequence[Pair], threshold:
         corrected = apply_edits(pair.wrong, [edit for edit in document.edits if edit.confidence >= threshold])
         ours, theirs = minimum_edits(pair.wrong, corrected), minimum_edits(pair.wrong, pair.right)
         right, predicted, gold = right + (ours & theirs).total(), predicted + ours.total(), gold + theirs.total()
-    scores = {"precision": right / max(predicted, 1), "recall": right / max(gold, 1), "f1": 2 * right / max(predicted + gold, 1)}
+    scores = {
+        "precision": right / max(predicted, 1),
+        "recall": right / max(gold, 1),
+        "f1": 2 * right / max(predicted + gold, 1),
+    }
     return {name: round(100 * score, 2) for name, score in scores.items()}
 
 

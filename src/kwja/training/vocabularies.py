@@ -59,4 +59,6 @@ def word_tokenizer(words: Counter[str], size: int, scores: dict[str, float], wor
     kept = [character for character, _ in characters.most_common(int(size * _CHARACTER_SHARE))]
     kept = list(dict.fromkeys(["▁", *kept, *(piece for piece, _ in (+pieces).most_common())]))
     rarest = min(scores.values())
-    return make_tokenizer(((piece, scores.get(piece, rarest)) for piece in kept[: size - len(SPECIAL_PIECES)]), word_prefix)
+    return make_tokenizer(
+        ((piece, scores.get(piece, rarest)) for piece in kept[: size - len(SPECIAL_PIECES)]), word_prefix
+    )

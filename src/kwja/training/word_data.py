@@ -49,7 +49,9 @@ class WordExamples:
             documents = [self._corpus[index] for index in indices]
             for document in documents if self._settings.augment else ():
                 augment.rewrite(document, rng, colloquial_share=0.06)
-            labelled = {unit for document in documents if document.fields[HAS_DISCOURSE] for unit in document.base_phrases}
+            labelled = {
+                unit for document in documents if document.fields[HAS_DISCOURSE] for unit in document.base_phrases
+            }
             featurize = self._featurizers[index % _FOLDS]
             sentences: list[Sentence] = [sentence for document in documents for sentence in document.sentences]
             for window in windows(sentences, featurize):

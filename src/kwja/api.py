@@ -1,0 +1,117 @@
+"""The Python interface."""
+
+import os
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import rhoknp
+
+from kwja import devices
+from kwja.document import Document
+from kwja.errors import InputError
+from kwja.formats import output
+from kwja.options import Device, ModelSize, Normalize, Options, OutputFormat, Sentences, check_output, parse_tasks
+from kwja.pipeline import Pipeline, check_text
+
+_BATCH_CHARACTERS = 4000
+_rhoknp_lock = threading.Lock()  # it numbers its units through class-wide counters
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Analysis(Document):
+    """An analysed document, which can write itself."""
+
+    options: Options = field(default_factory=Options)
+
+    def write(self, output_format: str) -> str:
+        """In any of the command's output formats."""
+        wanted = OutputFormat.parse(output_format, "the format")
+        check_output(wanted, self.options.tasks)
+        writer = output.writer(wanted, self.options)
+        with _rhoknp_lock:
+            return writer.head + writer.write(self) + writer.tail
+
+    def to_knp(self) -> str:
+        return self.write(OutputFormat.KNP)
+
+    def to_json(self) -> str:
+        return self.write(OutputFormat.JSONL).removesuffix("\n")
+
+    def to_rhoknp(self) -> rhoknp.Document:
+        text = self.to_knp()
+        with _rhoknp_lock:
+            return rhoknp.Document.from_knp(text)
+
+    def _repr_html_(self) -> str | None:
+        from kwja.formats import html
+
+        return html.STYLE + html.to_html(self) if "word" in self.options.tasks else None
+
+    def __repr__(self) -> str:
+        return f"Analysis(id={self.id!r}, text={self.text!r}, {len(self.sentences)} sentences)"
+
+
+class Analyzer:
+    """Loads the models once. Threads may share it. The arguments are the command's options."""
+
+    def __init__(
+        self,
+        *,
+        tasks: str | Sequence[str] = "char,word",
+        model_size: str = "base",
+        model: PathLike | Sequence[PathLike] = (),
+        device: str = "auto",
+        normalize: str = "none",
+        sentences: str = "auto",
+        user_dict: PathLike | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.options = Options(
+            tasks=parse_tasks(tasks if isinstance(tasks, str) else ",".join(tasks)),
+            model_size=ModelSize.parse(model_size, "model_size"),
+            models=tuple(map(Path, [model] if isinstance(model, str | os.PathLike) else model)),
+            device=devices.resolve(Device.parse(device, "device")),
+            normalize=Normalize.parse(normalize, "normalize"),
+            sentences=Sentences.parse(sentences, "sentences"),
+            user_dict=None if user_dict is None else Path(user_dict),
+        )
+        self._pipeline = Pipeline(self.options)
+        self._threads = threads or devices.cores()
+
+    def __call__(self, text: str, *, id: str = "") -> Analysis:
+        document = self._document(text)
+        document.id = id
+        self._pipeline([document], [0], self._threads)
+        return document
+
+    def pipe(self, texts: Iterable[str]) -> Iterator[Analysis]:
+        """In order, reading a few texts ahead. A bad text raises once those before it have been given."""
+        if isinstance(texts, str):
+            raise TypeError("pipe takes an iterable of texts; call the analyzer itself on one text")
+        limit = _BATCH_CHARACTERS * (1 if self.options.device is Device.CPU else 25)
+        batch: list[Analysis] = []
+        done = size = 0
+        for text in texts:
+            try:
+                batch.append(self._document(text))
+            except (InputError, TypeError):
+                yield from self._analyse(batch, done)
+                raise
+            if (size := size + len(text) + 1) >= limit:
+                yield from self._analyse(batch, done)
+                batch, done, size = [], done + len(batch), 0
+        yield from self._analyse(batch, done)
+
+    def _document(self, text: str) -> Analysis:
+        if not isinstance(text, str):
+            raise TypeError(f"expected a str, not {type(text).__name__}")
+        check_text(text)
+        return Analysis(text, options=self.options)
+
+    def _analyse(self, batch: list[Analysis], first: int) -> list[Analysis]:
+        self._pipeline(batch, range(first, first + len(batch)), self._threads)
+        return batch

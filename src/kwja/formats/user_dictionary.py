@@ -1,0 +1,58 @@
+"""Reading a user dictionary: a CSV of surface, reading, and optionally part of speech, lemma and entity class."""
+
+import csv
+import io
+from pathlib import Path
+
+from kwja.errors import InputError
+from kwja.formats.files import read_text
+from kwja.juman import grammar
+from kwja.juman.kana import to_hiragana
+from kwja.tasks.entities import CLASSES
+from kwja.text.folding import tidy
+from kwja.text.user_dictionary import UserDictionary, UserWord
+
+_COLUMN_NAMES = {
+    "surface": ("surface", "word", "表層形", "表層", "表記", "見出し", "見出し語", "単語"),
+    "reading": ("reading", "読み", "よみ", "読み方", "ふりがな", "フリガナ"),
+    "pos": ("pos", "part of speech", "part_of_speech", "品詞"),
+    "lemma": ("lemma", "原形", "基本形"),
+    "entity": ("entity", "entity class", "entity_class", "ne", "固有表現"),
+}
+_COLUMN_OF = {name: column for column, names in _COLUMN_NAMES.items() for name in names}
+_TAGS = {name: tag for tag in reversed(grammar.POS_IDS) for name in (*tag, "-".join(tag)) if name != "*"}
+
+
+def read_user_dictionary(path: Path) -> UserDictionary:
+    text = read_text(path)
+    reader = csv.reader(io.StringIO(text), delimiter=max(",\t;", key=text.count), skipinitialspace=True)
+    try:
+        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
+    except csv.Error as error:
+        raise InputError(f"{path}, line {reader.line_num}: {error}") from error
+    columns: list[str | None] = list(_COLUMN_NAMES)
+    for index, (_, row) in enumerate(rows[:10]):  # whatever stands above a header is a title
+        named = [_COLUMN_OF.get(cell.lower()) for cell in row]
+        if "surface" in named and "reading" in named:
+            columns, rows = named, rows[index + 1 :]
+            break
+    words = []
+    for line, row in rows:
+        try:
+            words.append(_word(dict(zip(columns, row, strict=False))))
+        except InputError as error:
+            raise InputError(f"{path}, line {line}: {error}") from error
+    return UserDictionary(words)
+
+
+def _word(cells: dict[str | None, str]) -> UserWord:
+    surface, reading, pos, lemma, entity = (cells.get(column, "") for column in _COLUMN_NAMES)
+    if not surface or not reading:
+        raise InputError("a row needs a surface and a reading")
+    if len(f"{surface}{reading}{lemma}".split()) > 1 or "\\" in surface + reading + lemma:
+        raise InputError(f"a word, reading or lemma can't hold a blank or a backslash in KNP format: {surface}")
+    if pos and pos not in _TAGS:
+        raise InputError(f"{pos} is not a JUMAN part of speech, such as 名詞, 固有名詞 or 名詞-人名")
+    if entity and entity.upper() not in CLASSES:
+        raise InputError(f"{entity} is not an entity class: choose among {', '.join(CLASSES)}")
+    return UserWord(surface, to_hiragana(tidy(reading)), _TAGS.get(pos), lemma, entity.upper())

@@ -1,0 +1,110 @@
+"""What an analysis can be asked for. Light to import, so that `--help` is quick."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Self
+
+from kwja.errors import OptionError
+
+TASKS = ("typo", "char", "seq2seq", "word")
+MAX_DOCUMENT_LENGTH = 2_000_000  # characters
+
+
+class _Choice(StrEnum):
+    @classmethod
+    def parse(cls, value: str, name: str) -> Self:
+        try:
+            return cls(str(value).lower())
+        except ValueError:
+            raise OptionError(f"{name} must be one of {', '.join(cls)}, not {value!r}") from None
+
+
+class ModelSize(_Choice):
+    TINY = "tiny"
+    BASE = "base"
+    LARGE = "large"
+
+
+class Device(_Choice):
+    AUTO = "auto"
+    CPU = "cpu"
+    CUDA = "cuda"
+    MPS = "mps"
+
+
+class Normalize(_Choice):
+    NONE = "none"
+    NFKC = "nfkc"
+
+
+class Sentences(_Choice):
+    AUTO = "auto"
+    LINE = "line"
+
+
+class Documents(_Choice):
+    EOD = "eod"
+    LINE = "line"
+    PARAGRAPH = "paragraph"
+    FILE = "file"
+
+
+class InputFormat(_Choice):
+    RAW = "raw"
+    JUMANPP = "jumanpp"
+    KNP = "knp"
+    JSONL = "jsonl"
+
+    @property
+    def has_words(self) -> bool:
+        return self in (InputFormat.JUMANPP, InputFormat.KNP)
+
+
+class OutputFormat(_Choice):
+    KNP = "knp"
+    JUMANPP = "jumanpp"
+    JSONL = "jsonl"
+    CONLLU = "conllu"
+    TREE = "tree"
+    HTML = "html"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Everything that decides an analysis."""
+
+    tasks: tuple[str, ...] = ("char", "word")
+    model_size: ModelSize = ModelSize.BASE
+    models: tuple[Path, ...] = ()
+    device: Device = Device.CPU
+    normalize: Normalize = Normalize.NONE
+    sentences: Sentences = Sentences.AUTO
+    user_dict: Path | None = None
+
+    @property
+    def modules(self) -> list[str]:
+        """The models that the tasks need. The word model also serves seq2seq."""
+        return list(dict.fromkeys("word" if task == "seq2seq" else task for task in self.tasks))
+
+
+def parse_tasks(text: str, input_format: InputFormat = InputFormat.RAW) -> tuple[str, ...]:
+    """In the order in which they run."""
+    names = [name.strip() for name in text.split(",")]
+    for name in names:
+        if name not in TASKS:
+            raise OptionError(f"unknown task {name!r}: choose among {', '.join(TASKS)}")
+        if names.count(name) > 1:
+            raise OptionError(f"the task {name} is given twice")
+    tasks = tuple(task for task in TASKS if task in names)
+    if "char" not in tasks and tasks != ("typo",) and (tasks[0] == "typo" or not input_format.has_words):
+        hint = "" if tasks[0] == "typo" else ", or give words with --input-format jumanpp or knp"
+        raise OptionError(f"the task {tasks[-1]} needs words: add the task char{hint}")
+    return tasks
+
+
+def check_output(output_format: OutputFormat | None, tasks: tuple[str, ...]) -> None:
+    """JSON holds whatever layers there are; the other formats need tagged words or base phrases."""
+    enough = ("seq2seq", "word") if output_format is OutputFormat.JUMANPP else ("word",)
+    if output_format not in (None, OutputFormat.JSONL) and tasks[-1] not in enough:
+        raise OptionError(f"the output format {output_format} needs the task word")
