@@ -80,7 +80,7 @@ def test_a_full_queue_answers_503():
 def test_the_page_in_a_browser(client):
     from playwright.sync_api import sync_playwright
 
-    markup = '<img src=x onerror="document.title=1">'
+    markup = '<img src=x onerror="document.title=name">'
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(str(client.base_url))

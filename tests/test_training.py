@@ -16,8 +16,7 @@ from kwja.catalogue import bundled
 from kwja.nn.storage import load_weights
 from kwja.options import Options
 from kwja.text.vocabulary import make_tokenizer
-from kwja.training import commands, report
-from kwja.training import train as training
+from kwja.training import commands, modules, report
 from kwja.training.corpus import gold_document, inline_parentheses, read_blocks
 from kwja.training.modules import BaseModule
 
@@ -148,14 +147,14 @@ def test_an_interrupted_run_resumes(data, monkeypatch, caplog):
         if module.steps == 6:
             raise RuntimeError("killed")
 
-    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 1e-6)
+    monkeypatch.setattr(modules, "CHECKPOINT_SECONDS", 1e-6)
     with monkeypatch.context() as patch, pytest.raises(RuntimeError, match="killed"):
         patch.setattr(BaseModule, "_advance", die_at_step_six)
         train("char", data, *SMALL, *QUICK, "steps=8")
     caplog.set_level(logging.INFO, "kwja")
     caplog.clear()
     train("char", data, *SMALL, *QUICK, "steps=8")
-    assert re.findall(r"step (\d+)", caplog.text) == ["6", "7", "8"]
+    assert re.findall(r"step (\d+)", caplog.text) == ["7", "8"]
 
 
 def test_a_seed_fixes_the_model_and_a_budget_ends_the_run(data):

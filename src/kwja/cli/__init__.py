@@ -1,5 +1,6 @@
 """The command. Each subcommand imports what it needs when it runs."""
 
+import gc
 import logging
 import os
 import signal
@@ -28,6 +29,7 @@ def main() -> None:
     # The work is spread over processes, so libraries' own thread pools would only contend.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    gc.set_threshold(20_000, 10, 10)  # analysis makes many small objects, and few cycles
     for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")

@@ -14,7 +14,8 @@ from kwja.errors import InputError
 READ_ERRORS = (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error)
 UNDECODED = re.compile("[\udc80-\udcff]")  # what stands for a byte that the encoding has no character for
 _DECOMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
-_ENCODINGS = ["utf_8", "cp932", "euc_jp", "utf_16"]
+_JAPANESE = re.compile("[\u3000-\u9fff]")
+_OTHER_ENCODINGS = ["cp932", "euc_jp", "utf_16"]
 _SAMPLE_BYTES = 1 << 16
 
 
@@ -56,14 +57,15 @@ def decode(stream: io.BufferedIOBase, encoding: str | None, newline: str | None 
 
 
 def _encoding_of(head: bytes) -> str:
-    from charset_normalizer import from_bytes  # here, as `--text` need not wait for it
+    encoding = "utf_8"
+    as_utf8 = head.decode(encoding, "surrogateescape")
+    # UTF-8 with a stray byte is often valid CP932 too, and would silently turn into nonsense.
+    if 2 * len(UNDECODED.findall(as_utf8)) > len(_JAPANESE.findall(as_utf8)):
+        from charset_normalizer import from_bytes
 
-    whole_units = head[:-1] if len(head) % 2 and head.endswith(b"\n") else head  # a UTF-16 line end is two bytes
-    matches = from_bytes(whole_units, cp_isolation=_ENCODINGS, threshold=100.0, preemptive_behaviour=False)
-    best = matches.best()
-    encoding = (
-        best.encoding if best and all("utf_8" not in match.could_be_from_charset for match in matches) else "utf_8"
-    )
+        whole_units = head[:-1] if len(head) % 2 and head.endswith(b"\n") else head  # a UTF-16 line end is two bytes
+        match = from_bytes(whole_units, cp_isolation=_OTHER_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+        encoding = match.encoding if match else encoding
     if encoding != "utf_16" and head.count(0) > 8 + len(head) // 500:
         raise InputError(
             "it holds binary data, not text; if it is UTF-16 without a byte-order mark, name its --encoding"

@@ -15,16 +15,16 @@ STYLE = """<style>
 .kwja{font:20px/1.3 "Hiragino Sans","Noto Sans CJK JP","Yu Gothic",sans-serif;color:#1d232b;background:#fff;padding:8px}
 .kwja section{overflow-x:auto;padding:10px 0;border-bottom:1px solid #e3e6ea}
 .kwja svg{display:block;font-size:12px;fill:none;stroke-width:1.4;max-width:none}
-.kwja text{fill:currentColor;stroke:#fff;stroke-width:4;paint-order:stroke;text-anchor:middle}
+.kwja text{fill:currentColor;stroke:#fff;stroke-width:9;stroke-linejoin:round;paint-order:stroke;text-anchor:middle}
 .kwja path{stroke:currentColor}
-.kwja .row{display:flex;width:max-content;align-items:flex-end;white-space:pre}
+.kwja .row{display:flex;width:max-content;white-space:pre}
 .kwja .unit{display:flex;flex:none;box-sizing:border-box;justify-content:center;align-items:flex-end;margin:0 3px;
 padding:13px 0;border-radius:6px;background:#f1f3f6}
 .kwja .unit:target{outline:2px solid #d9822b}
 .kwja .word{flex:none;text-align:center;position:relative}
 .kwja rt{font-size:10px;color:#5c6672}
-.kwja .entity{box-shadow:0 2px #0b7a75}
-.kwja .entity b{position:absolute;left:0;top:calc(100% + 2px);font:600 8px/10px sans-serif;color:#0b7a75}
+.kwja .entity{background:linear-gradient(#0b7a75,#0b7a75) bottom/100% 2px no-repeat}
+.kwja .entity b{position:absolute;left:0;top:calc(100% + 1px);font:600 8px/10px sans-serif;color:#0b7a75}
 .kwja .dependency{color:#5c6672}.kwja .argument{color:#1f5fbf}.kwja .bridging{color:#2e7d32}
 .kwja .coreference{color:#c2362b}.kwja .discourse{color:#7b3fb3}
 </style>"""

@@ -1,13 +1,13 @@
-"""Writing KNP and Juman++ format, through rhoknp. Its units are built a line at a time, so that lines can be cached."""
+"""Writing KNP and Juman++ format, through rhoknp. Its units are built piece by piece, so that pieces can be cached."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 
 import rhoknp
-from rhoknp.cohesion import RelTag, RelTagList
+from rhoknp.cohesion import RelTag
 from rhoknp.props import DepType, FeatureDict, SemanticsDict
 
-from kwja.document import BasePhrase, Document, Link, Sentence, Word
+from kwja.document import BasePhrase, Document, Entity, Link, Sentence, Word
 from kwja.juman import grammar
 from kwja.version import __version__
 
@@ -50,14 +50,12 @@ def _sentence_lines(sentence: Sentence, addresses: Addresses) -> Iterator[str]:
         parent = phrase[-1].parent
         yield _phrase_line(phrase_of[parent] if parent else -1, phrase[-1].dependency_type)
         for base_phrase in phrase:
-            features = FeatureDict()
-            lines = []
+            lines, entity = [], None
             for word in base_phrase.words:
                 marks = ("基本句-主辞", *word.features) if word is base_phrase.head else word.features
                 lines.append(_knp_line(_fields(word), marks))
-                if word in entities:
-                    features["NE"] = f"{entities[word].label}:{entities[word].text}"
-            yield _base_phrase_line(base_phrase, features, addresses)
+                entity = entities.get(word, entity)
+            yield _base_phrase_line(base_phrase, entity, addresses)
             yield from lines
     yield "EOS\n"
 
@@ -69,21 +67,30 @@ def _phrase_line(parent: int, dependency_type: str) -> str:
     return phrase.to_knp()
 
 
-def _base_phrase_line(base_phrase: BasePhrase, features: FeatureDict, addresses: Addresses) -> str:
-    for feature in base_phrase.features:
-        key, _, value = feature.partition(":")
-        features[key] = value or True
+def _base_phrase_line(base_phrase: BasePhrase, entity: Entity | None, addresses: Addresses) -> str:
+    tags = [_rel_tag(link, addresses).to_fstring() for link in base_phrase.links]
+    if entity:
+        tags.append(FeatureDict(NE=f"{entity.label}:{entity.text}").to_fstring())
+    tags.append(_feature_tags(*base_phrase.features))
     if base_phrase.discourse:
-        features["談話関係"] = ";".join(
-            "{}/{}/{}".format(*addresses[link.target], link.label)
-            for link in base_phrase.discourse
-            if isinstance(link.target, BasePhrase)
-        )
-    parent = addresses[base_phrase.parent][1] if base_phrase.parent else -1
-    tags = RelTagList([_rel_tag(link, addresses) for link in base_phrase.links])
-    unit = rhoknp.BasePhrase(parent, DepType(base_phrase.dependency_type), features, tags)
+        targets = [(link.target, link.label) for link in base_phrase.discourse if isinstance(link.target, BasePhrase)]
+        relations = ";".join("{}/{}/{}".format(*addresses[target], label) for target, label in targets)
+        tags.append(FeatureDict({"談話関係": relations}).to_fstring())
+    arc = _arc(addresses[base_phrase.parent][1] if base_phrase.parent else -1, base_phrase.dependency_type)
+    return f"{arc} {''.join(tags)}".rstrip(" ") + "\n"
+
+
+@lru_cache(maxsize=1 << 10)
+def _arc(parent: int, dependency_type: str) -> str:
+    unit = rhoknp.BasePhrase(parent, DepType(dependency_type))
     unit.morphemes = []
-    return unit.to_knp()
+    return unit.to_knp().rstrip()
+
+
+@lru_cache(maxsize=1 << 12)
+def _feature_tags(*features: str) -> str:
+    pairs = (feature.partition(":") for feature in features)
+    return FeatureDict({key: value or True for key, _, value in pairs}).to_fstring()
 
 
 def _rel_tag(link: Link, addresses: Addresses) -> RelTag:

@@ -94,6 +94,7 @@ class Reader:
     def _requests(self, lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
         """On standard input, each line that is exactly EOD is answered with one."""
         splitter = replace(self, documents=Documents.FILE) if self.documents is Documents.EOD else self
+        is_one_document = splitter.documents is Documents.FILE and self.format is InputFormat.RAW
         ended = True
 
         def request() -> Lines:
@@ -107,10 +108,10 @@ class Reader:
         while ended:
             ended, answered = False, False
             for record in splitter._split(request(), STDIN):
-                answered = ended and splitter.documents is Documents.FILE and not self.format.has_words
+                answered = ended and is_one_document
                 yield replace(record, ends_request=answered)
             if ended and not answered:
-                yield Record(STDIN, content=[], ends_request=True)
+                yield Record(STDIN, content="" if is_one_document else [], ends_request=True)
 
     def _split(self, lines: Lines, source: str) -> Iterator[Record]:
         if self.format.has_words:

@@ -11,7 +11,7 @@ from kwja.jobs import work
 from kwja.jobs.processes import start_workers
 from kwja.options import Device
 
-_CPU_BATCH, _GPU_BATCH = 1500, 50_000  # characters
+_CPU_BATCH, _GPU_BATCH = 1000, 50_000  # characters
 
 
 class _Inbox:
@@ -82,4 +82,4 @@ def analyse(
         raise KwjaError("a worker process died; if memory ran out, try fewer --jobs") from error
     finally:
         if own:
-            own.shutdown(wait=False, cancel_futures=True)
+            own.shutdown(cancel_futures=True)

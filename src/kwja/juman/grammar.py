@@ -1,6 +1,9 @@
 """The JUMAN tag set, its numbers, and inflection."""
 
-from jinf import Jinf
+import json
+from importlib.resources import files
+
+from kwja.juman.kana import ROW_OF
 
 SUBPOS: dict[str, tuple[str, ...]] = {
     "特殊": ("句点", "読点", "括弧始", "括弧終", "記号", "空白"),
@@ -32,10 +35,11 @@ POS_IDS: dict[tuple[str, str], tuple[int, int]] = {
 _INFLECTING = {"動詞", "形容詞", "判定詞", "助動詞", "形容詞性述語接尾辞", "形容詞性名詞接尾辞", "動詞性接尾辞"}
 FUSED_FORM = "エ基本形"  # うめえ for うまい: the stem changes, so no ending identifies it
 
-_jinf = Jinf()
+# jinf's own class reads its table in the locale's encoding, which fails on Windows.
+_TABLE = json.loads((files("jinf") / "data" / "jinf.json").read_bytes())
 ENDINGS: dict[str, dict[str, str]] = {
     conjugation_type: {form: "" if ending == "*" else ending for form, ending in endings.items()}
-    for conjugation_type, endings in _jinf.dict.items()
+    for conjugation_type, endings in _TABLE.items()
 }
 TYPES = ("*", *ENDINGS)
 FORMS = ("*", *dict.fromkeys(form for endings in ENDINGS.values() for form in endings))
@@ -79,7 +83,9 @@ def inflect(lemma: str, conjugation_type: str, form: str) -> str | None:
     """That form of a lemma; None where the grammar has none."""
     if conjugation_type == "*":
         return lemma
-    try:
-        return str(_jinf(lemma, conjugation_type, "基本形", form))
-    except (ValueError, IndexError):
+    if not fits(lemma, conjugation_type, "基本形") or form not in ENDINGS[conjugation_type]:
         return None
+    stem = lemma.removesuffix(ENDINGS[conjugation_type]["基本形"])
+    if form == FUSED_FORM:
+        return stem[:-1] + ROW_OF[stem[-1]][3] + "え" if stem[-1:] in ROW_OF else None
+    return stem + ENDINGS[conjugation_type][form]

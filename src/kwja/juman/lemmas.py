@@ -10,6 +10,7 @@ from kwja.juman.kana import ROW_OF, VOWEL_OF
 
 _FUNCTION_POS = {"助詞", "助動詞", "判定詞", "特殊", "指示詞"}
 _NOT_SEMANTICS = {"*", "連語"}
+_DRAWL = re.compile("(?<=[ぁ-ゖ])[ー〜]+")
 _BREAKS_SEMANTICS = re.compile(r'[\s"]')
 
 
@@ -25,6 +26,12 @@ def identify(standard: str, reading: str, pos: str, subpos: str, conjugation_typ
     lemma_reading = grammar.base_form(reading, conjugation_type, form)
     if conjugation_type.startswith("イ形容詞") and form in (grammar.FUSED_FORM, "基本形"):
         lemma = _unfuse(lemma)
+    if (
+        (plain := _DRAWL.sub("", lemma)) != lemma
+        and grammar.inflects(pos, subpos)
+        and _is_listed(plain, conjugation_type)
+    ):
+        lemma, lemma_reading = plain, _DRAWL.sub("", lemma_reading)  # the char model has let すごーい pass
     entries = _matching_entries(lemma, lemma_reading, pos, subpos)
     found = [" ".join(item for item in entry.semantics.split() if item not in _NOT_SEMANTICS) for entry in entries]
     named = list(dict.fromkeys(semantics for semantics in found if "代表表記:" in semantics))
@@ -54,11 +61,13 @@ def _unfuse(adjective: str) -> str:
         return adjective
     row = ROW_OF[adjective[-2]]
     spellings = [adjective, *(adjective[:-2] + row[vowel] + "い" for vowel in (0, 4, 2))]
-    return next((spelling for spelling in spellings if _is_listed_adjective(spelling)), adjective)
+    return next((spelling for spelling in spellings if _is_listed(spelling, "イ形容詞")), adjective)
 
 
-def _is_listed_adjective(spelling: str) -> bool:
+def _is_listed(spelling: str, conjugation_type: str) -> bool:
     return any(
-        entry.conjugation_type.startswith("イ形容詞") and entry.lemma == spelling and "自動獲得" not in entry.semantics
+        entry.conjugation_type.startswith(conjugation_type)
+        and entry.lemma == spelling
+        and "自動獲得" not in entry.semantics
         for entry in lookup(spelling)
     )

@@ -10,11 +10,12 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-_SMALLEST_QUANTIZED = 16384
+_SMALLEST_QUANTIZED = 10_000
 # Seven bits: on x86 without VNNI, ONNX Runtime adds pairs of uint8 × int8 products in 16 bits, which eight overflow.
 _MATRIX_LIMIT = 63
 _EMBEDDING_LIMIT = 127
 _BLOCK = 128
+_NEGLIGIBLE = 1e-3  # of a layer's squared output
 
 
 @dataclass
@@ -92,10 +93,12 @@ def _input_factors(weight: Tensor, inputs: _Inputs) -> Tensor:
         energy = (inputs.gram.diagonal() * factors**2).sum() / max(inputs.count, 1)
         scaled = weight / factors
         of_weights = energy * _row_scales(scaled, _MATRIX_LIMIT).square().sum() / 4  # feedback removes most of it
-        time_cost = 1.5 if factors.min() < 1 else 1.0
-        return float(step**2 * scaled.square().sum() + of_weights) * time_cost
+        return float(step**2 * scaled.square().sum() + of_weights) / 12
 
-    return min([(excess**-strength).half().float() for strength in (0, 0.25, 0.5, 0.75, 1)], key=squared_error)
+    choices = [(excess**-strength).half().float() for strength in (0, 0.25, 0.5, 0.75, 1)]
+    output_energy = float(((weight @ inputs.gram) * weight).sum()) / max(inputs.count, 1)
+    # Scaling an input costs time.
+    return choices[0] if squared_error(choices[0]) < _NEGLIGIBLE * output_energy else min(choices, key=squared_error)
 
 
 def _round_with_feedback(columns: Tensor, gram: Tensor) -> Tensor:

@@ -19,6 +19,8 @@ BRIDGING = Head("bridging", ("ノ",))
 COREFERENCE = Head("coreference", ("=",))
 HEADS = (ARGUMENTS, BRIDGING, COREFERENCE)
 
+_NOMINAL_PREDICATES = frozenset(("非用言格解析:動", "非用言格解析:形"))
+_PREDICATES = _NOMINAL_PREDICATES | {"用言:動", "用言:形", "用言:判"}
 _COREFERENT = ("=", "=構")
 _ACCEPTED_AS = {"判ガ": "ガ", "ノ？": "ノ", "=構": "="}
 _EXOPHOR_NUMBER = re.compile(r"\d+$")
@@ -27,10 +29,10 @@ Referent = BasePhrase | str
 
 
 def is_target(head: Head, base_phrase: BasePhrase) -> bool:
-    keys = {feature.partition(":")[0] for feature in base_phrase.features}
+    features = base_phrase.features
     if head is ARGUMENTS:
-        return "用言" in keys or "非用言格解析" in keys
-    return "体言" in keys and (head is COREFERENCE or "非用言格解析" not in keys)
+        return not _PREDICATES.isdisjoint(features)
+    return "体言" in features and (head is COREFERENCE or _NOMINAL_PREDICATES.isdisjoint(features))
 
 
 def chains(base_phrases: list[BasePhrase]) -> dict[Referent, list[Referent]]:

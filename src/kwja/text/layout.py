@@ -15,7 +15,7 @@ _PLAIN_LINE_ENDS = ("\n", "\r\n", "\r")
 _STARTS_ITEM = re.compile(r" |[*+\-#>] |[#・•●○◎■□◆◇▲△▼▽★☆※【]|\d{1,3}[.)](?!\d)|\(\d{1,3}\)")
 _ENDS_SENTENCE = re.compile(r"[。!?] *$")
 _NARROWEST_WRAP = 16  # columns
-_FULL_LINE = 0.75  # of the longer of its neighbours
+_FULL_LINE = 0.9  # of the longer of its neighbours
 
 
 class Layout(NamedTuple):

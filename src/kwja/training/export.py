@@ -127,6 +127,8 @@ def _trace(graph: _Graph, inputs: dict[str, Tensor], outputs: list[str]) -> onnx
     model = onnx.load_from_string(buffer.getvalue())
     for output in model.graph.output:
         output.type.tensor_type.ClearField("shape")
+    for node in model.graph.node:
+        node.ClearField("name")  # they would be a quarter of the file
     return model
 
 

@@ -2,10 +2,12 @@
 
 import inspect
 import logging
+import math
 import random
 import time
 from collections.abc import Callable
 from itertools import islice
+from pathlib import Path
 from typing import Any, ClassVar
 
 import torch
@@ -28,6 +30,7 @@ from kwja.training.settings import Settings
 
 Batch = dict[str, Tensor]
 logger = logging.getLogger("kwja")
+CHECKPOINT_SECONDS = 600
 _REPORTS = 12
 _CALIBRATION_BATCHES, _CALIBRATION_ROWS = 6, 32
 
@@ -57,6 +60,7 @@ class BaseModule(LightningModule):
         )  # a tensor, so that CUDA graphs see it change
         self._recent: list[Tensor] = []
         self._reported = 0
+        self.checkpoint = Path(settings.output) / "checkpoint.ckpt"
         self._weights = list(network.parameters())
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
@@ -87,12 +91,14 @@ class BaseModule(LightningModule):
         self._advance()
 
     def _advance(self) -> None:
-        now = time.monotonic()
-        self.steps, self.seconds, self._clock = self.steps + 1, self.seconds + now - self._clock, now
-        budget = 60 * self.settings.minutes if self.settings.minutes else float("inf")
         # Every process follows the first one's clock.
-        self.progress = self.trainer.strategy.broadcast(max(self.steps / self.settings.steps, self.seconds / budget))
+        now, before = time.monotonic(), self.seconds
+        self.steps, self.seconds = self.steps + 1, self.trainer.strategy.broadcast(before + now - self._clock)
+        self._clock = now
+        self.progress = max(self.steps / self.settings.steps, self.seconds / 60 / (self.settings.minutes or math.inf))
         self.trainer.should_stop = self.progress >= 1
+        if self.seconds // CHECKPOINT_SECONDS > before // CHECKPOINT_SECONDS:
+            self.trainer.save_checkpoint(self.checkpoint)
         if (report := 1 + int(self.progress * _REPORTS)) > self._reported:
             means = zip(self._trained, torch.stack(self._recent).mean(0).tolist(), strict=True)
             summary = " ".join(f"{head.name} {mean:.4f}" for head, mean in means)

@@ -3,7 +3,6 @@
 import logging
 import random
 import warnings
-from datetime import timedelta
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +10,6 @@ from typing import Any, NamedTuple
 import msgspec
 import torch
 from lightning import Trainer, seed_everything
-from lightning.pytorch.callbacks import ModelCheckpoint
 from tokenizers import Tokenizer
 
 from kwja.bundle import LEXICON, TOKENIZER, Bundle, Manifest
@@ -36,8 +34,6 @@ _MODULES: dict[str, type[BaseModule]] = {
     "pretrain": PretrainModule,
 }
 _UNITS = {"typo": "typo", "char": "char", "word": "word", "pretrain": "word"}
-_CHECKPOINT = "checkpoint"
-CHECKPOINT_SECONDS = 600
 _COUNTED_CHUNKS = 40_000
 
 
@@ -68,7 +64,7 @@ def train(settings: Settings) -> None:
         module.weigh_features(data.feature_weights)
     folder = Path(settings.output)
     folder.mkdir(parents=True, exist_ok=True)
-    if settings.steps and not _fit(module, settings, folder):
+    if settings.steps and not _fit(module, settings):
         return
     data.tokenizer.save(str(folder / TOKENIZER), pretty=False)
     if data.lexicon:
@@ -80,22 +76,23 @@ def train(settings: Settings) -> None:
     else:
         save_weights({name: tensor.half() for name, tensor in network.state_dict().items()}, folder)
         bundle.seal()
-    (folder / f"{_CHECKPOINT}.ckpt").unlink(missing_ok=True)
+    module.checkpoint.unlink(missing_ok=True)
     logger.info("wrote %s", folder)
 
 
-def _fit(module: BaseModule, settings: Settings, folder: Path) -> bool:
+def _fit(module: BaseModule, settings: Settings) -> bool:
     """Resumes from the folder's checkpoint if there is one. Says whether this is the process that saves the model."""
-    checkpoint = folder / f"{_CHECKPOINT}.ckpt"
-    saver = ModelCheckpoint(
-        folder, _CHECKPOINT, train_time_interval=timedelta(seconds=CHECKPOINT_SECONDS), enable_version_counter=False
-    )
     on_gpu = torch.cuda.is_available() and settings.trainer.get("accelerator") != "cpu"
     options: dict[str, Any] = {"precision": "bf16-mixed" if on_gpu else "32-true"} | settings.trainer
     trainer = Trainer(
-        max_epochs=-1, logger=False, enable_progress_bar=False, enable_model_summary=False, callbacks=[saver], **options
+        max_epochs=-1,
+        logger=False,
+        enable_progress_bar=False,
+        enable_model_summary=False,
+        enable_checkpointing=False,
+        **options,
     )
-    trainer.fit(module, ckpt_path=checkpoint if checkpoint.exists() else None)
+    trainer.fit(module, ckpt_path=module.checkpoint if module.checkpoint.exists() else None)
     return trainer.is_global_zero
 
 
