@@ -72,6 +72,17 @@ def test_every_request_gets_one_reply():
     assert "line 5" in errors
 
 
+@pytest.mark.parametrize("bad", [b"\xff", b"\xff\xfe bad", b"\x82\xa0\xe3", b"\xff" + bytes(99)])
+def test_a_bad_first_request_spoils_no_later_one(bad):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*COMMAND, "--tasks", "char"], bufsize=0, **pipes) as process:
+        process.stdin.write(bad + b"\nEOD\n")
+        assert process.stdout.readline() == b"EOD\n"
+        output, errors = process.communicate("猫\nEOD\n".encode())
+    assert output.decode().endswith("\n猫\nEOD\n")
+    assert b"--encoding" in errors
+
+
 def test_output_of_each_last_task(tmp_path):
     (tmp_path / "a.txt").write_text("この機能をを使う。\nEOD\nEOD\n猫が 寝た。\n", encoding="utf-8")
 
@@ -121,12 +132,12 @@ def test_files_as_people_save_them(tmp_path):
     contents = [
         text.replace("\n", line_end).encode(encoding)
         for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc_jp")
-        for line_end in ("\n", "\r\n")
+        for line_end in ("\n", "\r\n", "\r", " \n")
     ]
     files = {f"{number}.txt": content for number, content in enumerate(contents)}
     files |= {
         "be.txt": ("\ufeff" + text).encode("utf-16-be"),
-        "a.gz": gzip.compress(contents[6]),
+        "a.gz": gzip.compress(contents[12]),
         "a.xz": lzma.compress(contents[0]),
     }
     for name, content in files.items():

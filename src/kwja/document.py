@@ -23,6 +23,23 @@ class Word:
     features: tuple[str, ...] = ()
 
 
+class _Span:
+    __slots__ = ()
+    words: list[Word]
+
+    @property
+    def text(self) -> str:
+        return "".join(word.text for word in self.words)
+
+    @property
+    def start(self) -> int:
+        return self.words[0].start
+
+    @property
+    def end(self) -> int:
+        return self.words[-1].end
+
+
 @dataclass(slots=True, eq=False)
 class Link:
     """A relation to another base phrase, or to an exophor such as 著者."""
@@ -33,7 +50,7 @@ class Link:
 
 
 @dataclass(slots=True, eq=False)
-class BasePhrase:
+class BasePhrase(_Span):
     """One content word with its function words (基本句)."""
 
     words: list[Word]
@@ -47,18 +64,6 @@ class BasePhrase:
     discourse: list[Link] = field(default_factory=list)  # between the last base phrases of two clauses
 
     @property
-    def text(self) -> str:
-        return "".join(word.text for word in self.words)
-
-    @property
-    def start(self) -> int:
-        return self.words[0].start
-
-    @property
-    def end(self) -> int:
-        return self.words[-1].end
-
-    @property
     def ends_clause(self) -> bool:
         return self.has("節-区切")
 
@@ -68,35 +73,19 @@ class BasePhrase:
 
 
 @dataclass(slots=True, eq=False)
-class Entity:
+class Entity(_Span):
     label: str
     words: list[Word]
     confidence: float = 1.0
 
-    @property
-    def text(self) -> str:
-        return "".join(word.text for word in self.words)
-
-    @property
-    def start(self) -> int:
-        return self.words[0].start
-
-    @property
-    def end(self) -> int:
-        return self.words[-1].end
-
 
 @dataclass(slots=True, eq=False)
-class Sentence:
+class Sentence(_Span):
     words: list[Word]
     base_phrases: list[BasePhrase] = field(default_factory=list)
     entities: list[Entity] = field(default_factory=list)
     id: str = ""
     comment: str | None = None  # what followed the id in pre-analysed input
-
-    @property
-    def text(self) -> str:
-        return "".join(word.text for word in self.words)
 
     @property
     def phrases(self) -> list[list[BasePhrase]]:

@@ -95,7 +95,7 @@ class Pipeline:
 
 def _assign_ids(document: Document, number: int, first: int) -> None:
     """A made-up id comes from the text, so that a run can be repeated and two runs seldom collide."""
-    content = document.text.replace("\r", "").strip()
+    content = "".join(document.text.split())
     made_up = f"{hashlib.sha256(content.encode()).hexdigest()[:12]}-{number}"
     document.id = document.id or made_up
     prefix = document.id if _SAFE_ID.fullmatch(document.id) else made_up

@@ -14,7 +14,8 @@ from kwja.errors import InputError
 READ_ERRORS = (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error)
 UNDECODED = re.compile("[\udc80-\udcff]")  # what stands for a byte that the encoding has no character for
 _DECOMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
-_JAPANESE = re.compile("[\u3000-\u9fff]")
+_JAPANESE = re.compile("[\u3000-\u9fff\uff01-\uff9f]")
+_KANA = re.compile("[ぁ-ヶ]")
 _OTHER_ENCODINGS = ["cp932", "euc_jp", "utf_16"]
 _SAMPLE_BYTES = 1 << 16
 
@@ -57,20 +58,25 @@ def decode(stream: io.BufferedIOBase, encoding: str | None, newline: str | None 
 
 
 def _encoding_of(head: bytes) -> str:
-    encoding = "utf_8"
-    as_utf8 = head.decode(encoding, "surrogateescape")
     # UTF-8 with a stray byte is often valid CP932 too, and would silently turn into nonsense.
-    if 2 * len(UNDECODED.findall(as_utf8)) > len(_JAPANESE.findall(as_utf8)):
-        from charset_normalizer import from_bytes
-
-        whole_units = head[:-1] if len(head) % 2 and head.endswith(b"\n") else head  # a UTF-16 line end is two bytes
-        match = from_bytes(whole_units, cp_isolation=_OTHER_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-        encoding = match.encoding if match else encoding
-    if encoding != "utf_16" and head.count(0) > 8 + len(head) // 500:
+    as_utf8 = head.decode("utf_8", "surrogateescape")[:_SAMPLE_BYTES]
+    is_utf8 = 2 * len(UNDECODED.findall(as_utf8)) <= len(_JAPANESE.findall(as_utf8))
+    encoding = "utf_8" if is_utf8 else _other_encoding(head)
+    if encoding != "utf_16" and head.count(0) > 8 + len(head) // 500 and b"\nEOD" not in head:
         raise InputError(
             "it holds binary data, not text; if it is UTF-16 without a byte-order mark, name its --encoding"
         )
     return encoding
+
+
+def _other_encoding(head: bytes) -> str:
+    from charset_normalizer import from_bytes  # here, as most input has no use for it
+
+    whole_units = head[:-1] if len(head) % 2 and head.endswith(b"\n") else head  # a UTF-16 line end is two bytes
+    match = from_bytes(whole_units, cp_isolation=_OTHER_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    # One bad request must not settle the encoding of all that follow it.
+    evidence = _KANA if b"\nEOD" in head else _JAPANESE
+    return match.encoding if match and (evidence.search(str(match)) or (b"\0" in head and match.bom)) else "utf_8"
 
 
 def lines(text: io.TextIOWrapper, limit: int) -> Iterator[str]:

@@ -10,6 +10,7 @@ from kwja.juman import grammar
 from kwja.juman.kana import to_hiragana
 from kwja.tasks.entities import CLASSES
 from kwja.text.folding import tidy
+from kwja.text.graphemes import visible_graphemes
 from kwja.text.user_dictionary import UserDictionary, UserWord
 
 _COLUMN_NAMES = {
@@ -27,7 +28,11 @@ def read_user_dictionary(path: Path) -> UserDictionary:
     text = read_text(path)
     reader = csv.reader(io.StringIO(text), delimiter=max(",\t;", key=text.count), skipinitialspace=True)
     try:
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
+        rows = [
+            (reader.line_num, ["".join(visible_graphemes(cell)[0]).strip() for cell in row])
+            for row in reader
+            if "".join(row).strip()
+        ]
     except csv.Error as error:
         raise InputError(f"{path}, line {reader.line_num}: {error}") from error
     columns: list[str | None] = list(_COLUMN_NAMES)
@@ -50,7 +55,7 @@ def _word(cells: dict[str | None, str]) -> UserWord:
     if not surface or not reading:
         raise InputError("a row needs a surface and a reading")
     if len(f"{surface}{reading}{lemma}".split()) > 1 or "\\" in surface + reading + lemma:
-        raise InputError(f"a word, reading or lemma can't hold a blank or a backslash in KNP format: {surface}")
+        raise InputError(f"a word, reading or lemma can't hold a blank or a backslash in KNP format: {surface!r}")
     if pos and pos not in _TAGS:
         raise InputError(f"{pos} is not a JUMAN part of speech, such as 名詞, 固有名詞 or 名詞-人名")
     if entity and entity.upper() not in CLASSES:

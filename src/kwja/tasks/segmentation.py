@@ -100,6 +100,6 @@ def _bracketed(folded: str) -> list[tuple[int, int]]:
 
 def items(document: Document) -> Items:
     return {
-        "sentence": {(sentence.words[0].start, sentence.words[-1].end) for sentence in document.sentences},
+        "sentence": {(sentence.start, sentence.end) for sentence in document.sentences},
         "word": {(word.start, word.end) for word in document.words},
     }

@@ -71,13 +71,9 @@ class _CharTeachers(_Teachers):
 def _as_users_type(chunk: str, rng: random.Random) -> str:
     draw = rng.random()
     chunk = chunk.replace("\n", "")[: rng.choice((40, 100, len(chunk), len(chunk)))]
-    return (
-        chunk.replace("。", "")
-        if draw < 0.1
-        else chunk.replace("。", "．").replace("、", "，")
-        if draw < 0.15
-        else chunk
-    )
+    if draw < 0.1:
+        return chunk.replace("。", "")
+    return chunk.replace("。", "．").replace("、", "，") if draw < 0.15 else chunk
 
 
 class _WordTeachers(_Teachers):
@@ -162,18 +158,9 @@ def label(settings: LabelSettings, *, draft: bool = False) -> None:
     if len(kinds) != 1 or bundles[0].manifest.module not in ("char", "word"):
         raise OptionError("teachers=[...] takes char models or word models that share one tokenizer")
     deadline = time.monotonic() + 60 * (settings.minutes or float("inf"))
-    device = (
-        "cpu"
-        if draft
-        else settings.device
-        if settings.device != "auto"
-        else "cuda"
-        if torch.cuda.is_available()
-        else "cpu"
-    )
-    teachers = (_CharTeachers if bundles[0].manifest.module == "char" else _WordTeachers)(
-        bundles, device, settings.compile
-    )
+    device = settings.device or ("cuda" if torch.cuda.is_available() and not draft else "cpu")
+    kind = _CharTeachers if bundles[0].manifest.module == "char" else _WordTeachers
+    teachers = kind(bundles, device, settings.compile)
     folder, text = Path(settings.output), None if settings.drafts else RawText(settings)
     folder.mkdir(parents=True, exist_ok=True)
     for path in bundles[0].folder.glob("*.json"):  # students take over the tokenizer and the lexicon

@@ -71,7 +71,7 @@ class LabelSettings(Sources, kw_only=True):
     teachers: list[str]
     drafts: str | None
     char_model: str | None
-    device: str
+    device: str | None
     shard: int
     shards: int
 

@@ -18,6 +18,9 @@ _PARTICLES = "のののをををににににがががはははとででもへ"  
 _LOOKALIKES = dict(
     zip("力口工卜夕ヘリソシーカロエトタへりンツ一", "カロエトタへりンツ一力口工卜夕ヘリソシー", strict=True)
 )
+_OTHER_MARK = dict(
+    zip("ばびぶべぼバビブベボぱぴぷぺぽパピプペポ", "ぱぴぷぺぽパピプペポばびぶべぼバビブベボ", strict=True)
+)
 _LOOSE_SOUND = str.maketrans(kana.UNVOICED | kana.LARGE | dict.fromkeys("うーっ", ""))
 _APART = 4  # characters between two typos
 
@@ -173,15 +176,8 @@ class Noise:
         letter = text[span[0]]
         plain = kana.to_hiragana(letter)
         if draw < 0.6:
-            tables = (kana.VOICED, kana.UNVOICED, kana.SMALL, kana.LARGE, _LOOKALIKES)
+            tables = (kana.VOICED, kana.UNVOICED, kana.SMALL, kana.LARGE, _LOOKALIKES, _OTHER_MARK)
             marked = [table[letter] for table in tables if letter in table]
-            marked += (
-                [chr(ord(letter) + 1)]
-                if plain in "ばびぶべぼ"
-                else [chr(ord(letter) - 1)]
-                if plain in "ぱぴぷぺぽ"
-                else []
-            )
             return Edit(*span, rng.choice(marked)) if marked else None
         if draw < 0.88 and plain in kana.ROW_OF:  # the wrong vowel, or the wrong consonant
             row = kana.ROW_OF[plain]
