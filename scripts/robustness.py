@@ -27,6 +27,7 @@ REWRITES = {
     "full width": FULL_WIDTH,
     "，．": str.maketrans("、。", "，．"),
 }
+REWRITTEN = 150  # documents of each corpus
 SHOWN = ("sentence", "word", "subpos", "ner", "las", "pas", "bridging", "coreference")
 
 
@@ -87,7 +88,7 @@ def main() -> None:
     models = load_models(Options())
     for path in sorted(Path(sys.argv[1]).glob("corpora/*/dev.knp*")):
         corpus = read_blocks(path)
-        scores = {name: rewritten(corpus, table, Evaluator(models)) for name, table in REWRITES.items()}
+        scores = {name: rewritten(corpus[:REWRITTEN], table, Evaluator(models)) for name, table in REWRITES.items()}
         scores |= parentheses(corpus, Pipeline(Options()))
         scores |= {f"{size} joined": joined(corpus, WordStage(*models["word"]), size) for size in (1, 20)}
         print(path.parent.name, report.table(scores), sep="\n", flush=True)

@@ -39,7 +39,9 @@ def commands(readme):
 
 @pytest.mark.parametrize("command", commands(READMES[0]))
 def test_readme_commands(folder, command):
-    assert subprocess.run(command, shell=True, check=True, capture_output=True).stdout or list(Path().glob("**/*.*"))[2:]
+    assert (
+        subprocess.run(command, shell=True, check=True, capture_output=True).stdout or list(Path().glob("**/*.*"))[2:]
+    )
 
 
 def test_the_readmes_are_twins():

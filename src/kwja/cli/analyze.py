@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from kwja.jobs.work import Result
 
 logger = logging.getLogger("kwja")
+_WRITE_SIZE = 1 << 18
 _BatchSize = Annotated[int, typer.Option(hidden=True)]  # the original's; batches are sized by their text here
 
 
@@ -124,16 +125,18 @@ class _Printer:
             if record.ends_request or (text and self._writer.ends_with_eod and not record.is_request):
                 pieces.append(self._writer.tail * self._is_open + "EOD\n")
                 self._is_open = False
-        _write("".join(pieces))
+        _write(*pieces)
         return failed
 
     def close(self) -> None:
         _write((self._writer.tail + "EOD\n" * self._writer.ends_with_eod) * self._is_open)
 
 
-def _write(text: str) -> None:
+def _write(*pieces: str) -> None:
     try:
-        sys.stdout.write(text)
+        for piece in pieces:
+            for start in range(0, len(piece), _WRITE_SIZE):  # encoding it all at once would double it in memory
+                sys.stdout.write(piece[start : start + _WRITE_SIZE])
         sys.stdout.flush()
     except BrokenPipeError:
         os._exit(141)  # the reader has what it wanted; as if by SIGPIPE

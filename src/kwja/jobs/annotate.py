@@ -82,7 +82,7 @@ def _shard(
     writer, failures = job.writer, []
     yield writer.head
     for record, text, error in results:
-        yield text + "EOD\n" * (writer.ends_with_eod and bool(text))
+        yield from (text, "EOD\n" * (writer.ends_with_eod and bool(text)))
         if error:
             failures.append(
                 json.dumps({"file": record.source, "line": record.line, "document": record.number, "cause": error})

@@ -1,0 +1,1 @@
+"""A kwja model folder. kwja finds it through this package."""
