@@ -5,6 +5,7 @@
 Needs the `train` extra.
 """
 
+import re
 import sys
 from pathlib import Path
 
@@ -32,11 +33,13 @@ SHOWN = ("sentence", "word", "subpos", "ner", "las", "pas", "bridging", "corefer
 
 
 def rewritten(corpus: list, table: dict, evaluator: Evaluator) -> dict[str, float]:
-    def rewrite(gold: Document) -> None:
-        for word in gold.words:
-            word.text, word.standard = word.text.translate(table), word.standard.translate(table)
+    def rewrite(line: str) -> str:
+        """A word's surface, or the text of an entity."""
+        pattern = r"(<NE:\w+:)([^>]*)" if re.match(r"[*+] -?\d", line) else "^()([^ ]+)"
+        return re.sub(pattern, lambda match: match[1] + match[2].translate(table), line)
 
-    scores = evaluator(corpus, {}, rewrite).end_to_end.scores()
+    corpus = [[block._replace(lines=list(map(rewrite, block.lines))) for block in blocks] for blocks in corpus]
+    scores = evaluator(corpus, {}).end_to_end.scores()
     return {name: scores[name] for name in SHOWN}
 
 

@@ -6,6 +6,10 @@ from functools import lru_cache
 
 _SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _HALF_WIDTH_KANA = re.compile("[\uff61-\uff9f]+")
+_AFTER_JAPANESE = "(?<=[ぁ-ー\u3400-\u9fff々」』】)])(?<![〇一二三四五六七八九十](?=.[〇一二三四五六七八九]))"
+_STOP, _COMMA = re.compile(_AFTER_JAPANESE + r"\.(?!\.)"), re.compile(_AFTER_JAPANESE + ",")
+_LATIN_STOP = re.compile(r"(?<!^\d)(?<![ 。]\d)(?<!\.)\.(?![A-Za-z0-9.])")  # not after an item number
+_LATIN = re.compile("[A-Za-z0-9]")
 _ORIGINAL_FORM = {
     **dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0x1680, 0x2028, 0x2029]),
     ord("\n"): "\n",
@@ -31,6 +35,23 @@ def fold_grapheme(grapheme: str) -> str:
     """One character for a grapheme, so that the char models can't split one. ㍿ and … stand for themselves."""
     folded = fold(grapheme)
     return folded if len(folded) == 1 else tidy(grapheme)[0]
+
+
+def fold_graphemes(graphemes: list[str]) -> str:
+    """A character each. Where ，． are Japanese punctuation they become 、。, which the models know far better."""
+    folded = "".join(map(fold_grapheme, graphemes))
+
+    def to_stop(match: re.Match[str]) -> str:
+        is_extension = graphemes[match.start()] == "." and _LATIN.match(folded, match.end())  # 設定.json
+        return "." if is_extension else "。"
+
+    def to_stop_if_wide(match: re.Match[str]) -> str:
+        return "。" if graphemes[match.start()] == "．" else "."
+
+    with_stops = _STOP.sub(to_stop, folded)
+    if with_stops != folded and "。" not in folded:  # the writer uses ． as the stop, so also after Latin text
+        with_stops = _LATIN_STOP.sub(to_stop_if_wide, with_stops)
+    return _COMMA.sub("、", with_stops)
 
 
 def original_normal_form(text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from kwja.text.folding import fold_grapheme
+from kwja.text.folding import fold_graphemes
 from kwja.text.graphemes import visible_graphemes
 
 _LINE = re.compile(r"([^\n\r\v\f\x85\u2028\u2029]*)(\r\n|[\n\r\v\f\x85\u2028\u2029]|\Z)")
@@ -54,7 +54,7 @@ def passages(text: str, layout: Layout) -> Iterator[Passage]:
     for match in _LINE.finditer(text, *span):
         content = match[1] if layout.verbatim else match[1].rstrip()
         graphemes, starts = visible_graphemes(content, match.start(), keep_all=layout.verbatim)
-        line = Passage(graphemes, starts, "".join(map(fold_grapheme, graphemes)))
+        line = Passage(graphemes, starts, fold_graphemes(graphemes))
         is_blank = not line.folded.strip()
         if lines and (is_blank or not _may_continue(lines[-1], line)):
             yield _join(lines)

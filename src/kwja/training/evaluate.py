@@ -1,7 +1,7 @@
 """Scoring the char and word modules on a gold corpus, through the stages that users run."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from kwja.backends import Backend
@@ -70,16 +70,11 @@ class Evaluator:
         self,
         corpus: list[list[Block]],
         discourse_gold: DiscourseGold,
-        rewrite: Callable[[Document], None] = lambda gold: None,
         end_to_end: bool = True,
     ) -> Result:
-        """`rewrite` may respell the gold words before they are analysed."""
         result = Result()
         for group in batched(corpus, self._backend.batch_size):
             golds = list(map(gold_document, group))
-            for gold in golds:
-                rewrite(gold)
-                gold.reset_text()
             self._score_segmentation(result.papers, golds)
             analysed = self._score_with_gold_layers(result.papers, golds)
             for predicted, blocks in zip(analysed, group, strict=True):
