@@ -60,30 +60,33 @@ class CharFeaturizer:
 
     def __call__(self, text: str) -> Arrays:
         """`text` is folded, a character a grapheme. Gives `token_ids` [T + 2] and `features` [T + 2, F]."""
-        wide = dictionary.widen(text)
-        analysis = dictionary.analyse(wide, marginals=True)
-        positions = np.arange(len(text))
-        token = analysis.starts.searchsorted(positions, side="right") - 1
-        ends = np.append(analysis.starts[1:], len(text))
-        place = (positions == analysis.starts[token]) + 2 * (positions + 1 == ends[token])
-        of_tokens = np.array(
-            [
-                analysis.pos_ids % dictionary.POS_IDS,
-                np.minimum(ends - analysis.starts, 7) + 8 * (analysis.unknown == 1),
-                np.minimum(np.maximum(analysis.word_costs // 1200, 0), 15),
-                np.minimum(np.maximum(analysis.connection_costs // 1000 + 10, 0), 15),
-                _PROBABILITY_EDGES.searchsorted(analysis.probabilities),
-            ]
-        ).T
         features = np.zeros((len(text) + 2, len(_SIZES) + 4 * self._lexical), dtype=np.int32)
-        features[1:-1, 0] = list(map(_script, text))
-        features[1:-1, 1] = analysis.context_ids[token]
-        features[1:-1, 2 : len(_SIZES)] = 4 * of_tokens[token] + place[:, None]
-        features[1:-1, : len(_SIZES)] += _OFFSETS
+        features[1:-1, : len(_SIZES)] = _mecab_features(text)
         if self._lexical:
-            features[1:-1, len(_SIZES) :] = _lexical_features(wide)
+            features[1:-1, len(_SIZES) :] = _lexical_features(dictionary.widen(text))
         token_ids = [BOS, *[self.vocabulary.get(character, UNK) for character in text], EOS]
         return {"token_ids": np.array(token_ids, dtype=np.int32), "features": features}
+
+
+@lru_cache(maxsize=128)  # the char model reads again each window that the typo model has left alone
+def _mecab_features(text: str) -> Array:
+    analysis = dictionary.analyse(dictionary.widen(text), marginals=True)
+    positions = np.arange(len(text))
+    token = analysis.starts.searchsorted(positions, side="right") - 1
+    ends = np.append(analysis.starts[1:], len(text))
+    place = (positions == analysis.starts[token]) + 2 * (positions + 1 == ends[token])
+    of_tokens = np.array(
+        [
+            analysis.pos_ids % dictionary.POS_IDS,
+            np.minimum(ends - analysis.starts, 7) + 8 * (analysis.unknown == 1),
+            np.minimum(np.maximum(analysis.word_costs // 1200, 0), 15),
+            np.minimum(np.maximum(analysis.connection_costs // 1000 + 10, 0), 15),
+            _PROBABILITY_EDGES.searchsorted(analysis.probabilities),
+        ]
+    ).T
+    columns = (list(map(_script, text)), analysis.context_ids[token], 4 * of_tokens[token] + place[:, None])
+    features: Array = np.column_stack(columns) + _OFFSETS
+    return features
 
 
 def _lexical_features(wide: str) -> Array:

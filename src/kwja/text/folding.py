@@ -8,7 +8,7 @@ _SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _HALF_WIDTH_KANA = re.compile("[\uff61-\uff9f]+")
 _AFTER_JAPANESE = "(?<=[ぁ-ー\u3400-\u9fff々」』】)])(?<![〇一二三四五六七八九十](?=.[〇一二三四五六七八九]))"
 _STOP, _COMMA = re.compile(_AFTER_JAPANESE + r"\.(?!\.)"), re.compile(_AFTER_JAPANESE + ",")
-_LATIN_STOP = re.compile(r"(?<!^\d)(?<![ 。]\d)(?<!\.)\.(?![A-Za-z0-9.])")  # not after an item number
+_LATIN_STOP = re.compile(r"(?<!^\d)(?<![ 。]\d)(?<=[!-\-/-~])\.(?![A-Za-z0-9.])")  # not after an item number
 _LATIN = re.compile("[A-Za-z0-9]")
 _ORIGINAL_FORM = {
     **dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0x1680, 0x2028, 0x2029]),
