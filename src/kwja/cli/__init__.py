@@ -15,7 +15,7 @@ _EXTRAS = {
     **dict.fromkeys(
         ("torch", "transformers", "lightning", "hydra", "omegaconf", "onnx", "cohesion_tools", "pandas"), "train"
     ),
-    **dict.fromkeys(("fastapi", "uvicorn", "pydantic"), "serve"),
+    **dict.fromkeys(("fastapi", "uvicorn", "starlette"), "serve"),
     "distributed": "dask",
 }
 

@@ -1,7 +1,7 @@
 """The HTTP server. Needs the `serve` extra."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -12,6 +12,7 @@ from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from pydantic import BaseModel, Field
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from kwja.errors import OptionError
 from kwja.formats.records import Record
@@ -68,6 +69,21 @@ class Batcher:
                 )
 
 
+def _limit_size(app: ASGIApp, max_bytes: int) -> ASGIApp:
+    """Plain ASGI, as FastAPI's own middleware costs as much as analysing a short sentence."""
+
+    async def limited(scope: Scope, receive: Receive, send: Send) -> None:
+        headers = dict(scope.get("headers", ()))
+        answer = app
+        if b"transfer-encoding" in headers:
+            answer = JSONResponse({"detail": "send the body with a Content-Length"}, 411)
+        elif int(headers.get(b"content-length", 0)) > max_bytes:
+            answer = JSONResponse({"detail": f"the request has over {max_bytes} bytes"}, 413)
+        await answer(scope, receive, send)
+
+    return limited
+
+
 def create_app(job: work.Job, batcher: Batcher, max_bytes: int) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -80,13 +96,7 @@ def create_app(job: work.Job, batcher: Batcher, max_bytes: int) -> FastAPI:
     # FastAPI's documentation pages load scripts from the internet, so only /openapi.json is served.
     app = FastAPI(title="kwja", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
 
-    @app.middleware("http")
-    async def limit_size(request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
-        if "transfer-encoding" in request.headers:
-            return JSONResponse({"detail": "send the body with a Content-Length"}, 411)
-        if int(request.headers.get("content-length", 0)) > max_bytes:
-            return JSONResponse({"detail": f"the request has over {max_bytes} bytes"}, 413)
-        return await call_next(request)
+    app.add_middleware(_limit_size, max_bytes)
 
     @app.exception_handler(RequestValidationError)
     async def explain(request: Request, error: RequestValidationError) -> Response:
