@@ -115,7 +115,7 @@ class _SystemDictionary:
 _system_dictionary = cache(_SystemDictionary)
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 10)
 def lookup(surface: str) -> tuple[Entry, ...]:
     """The entries of a surface, likeliest first."""
     return tuple(sorted(_system_dictionary().entries(widen(surface)), key=lambda entry: entry.cost))

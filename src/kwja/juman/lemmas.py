@@ -20,7 +20,7 @@ class Lexeme(NamedTuple):
     homographs: tuple[str, ...]
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def identify(standard: str, reading: str, pos: str, subpos: str, conjugation_type: str, form: str) -> Lexeme:
     lemma = grammar.base_form(standard, conjugation_type, form)
     lemma_reading = grammar.base_form(reading, conjugation_type, form)

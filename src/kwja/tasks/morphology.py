@@ -38,7 +38,7 @@ def decode(window: Window, outputs: Arrays) -> None:
         word.conjugation_type, word.conjugation_form = TYPE.labels[choice[1]], FORM.labels[choice[2]]
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def _agree(surface: str, tag: int, conjugation_type: int, form: int) -> bool:
     if surface.isspace() != (tag == _BLANK):
         return False

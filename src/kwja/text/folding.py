@@ -17,7 +17,7 @@ _ORIGINAL_FORM = {
 }
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def tidy(text: str) -> str:
     """The spelling that lemmas use: composed, full-width kana, no variation selectors. Latin keeps its width."""
     text = _HALF_WIDTH_KANA.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
@@ -30,7 +30,7 @@ def fold(word: str) -> str:
     return "".join(folded.split()).replace("~", "〜") or " "
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def fold_grapheme(grapheme: str) -> str:
     """One character for a grapheme, so that the char models can't split one. ㍿ and … stand for themselves."""
     folded = fold(grapheme)
