@@ -1,15 +1,20 @@
 """ONNX Runtime on the CPU."""
 
+import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-import onnxruntime
-
 from kwja.bundle import Bundle
 from kwja.errors import ModelError
 from kwja.text.arrays import Arrays
+
+# ONNX Runtime reports to Microsoft unless it finds this when it is first imported. Worker processes inherit it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
+
+onnxruntime.disable_telemetry_events()  # all that can be done where the user's program has imported it first
 
 _threads = ContextVar("threads", default=1)
 
