@@ -33,7 +33,7 @@ def baseline(lines: list[str]) -> None:
     import torch
     from transformers import DebertaV2Config, DebertaV2Model
 
-    from kwja.juman.dictionary import tokenize
+    from kwja.lexicon.dictionary import tokenize
 
     shape = {"hidden_size": 768, "num_hidden_layers": 12, "num_attention_heads": 12, "intermediate_size": 3072}
     attention = {

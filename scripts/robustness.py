@@ -10,16 +10,16 @@ import sys
 from pathlib import Path
 
 from kwja.document import Document
+from kwja.evaluation import report
+from kwja.evaluation.corpus_scores import Evaluator, with_given_layers
+from kwja.evaluation.tally import Tally
+from kwja.formats.gold import gold_document, inline_parentheses, is_cut_out, read_blocks
 from kwja.options import Options
 from kwja.pipeline import Pipeline, load_models
 from kwja.stages.batching import batched
 from kwja.stages.word import Given, WordStage
 from kwja.tasks import dependency
 from kwja.tasks.base import Items
-from kwja.training import report
-from kwja.training.corpus import gold_document, inline_parentheses, is_cut_out, read_blocks
-from kwja.training.evaluate import Evaluator, with_given_layers
-from kwja.training.tally import Tally
 
 FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F) if chr(code).isalnum()}
 REWRITES = {

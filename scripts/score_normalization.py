@@ -10,14 +10,14 @@ import sys
 from pathlib import Path
 
 from kwja.document import Document
+from kwja.evaluation.tally import Tally
+from kwja.formats.gold import gold_document, is_cut_out, read_blocks
 from kwja.options import Options, Sentences
 from kwja.pipeline import Pipeline
 from kwja.tasks import normalization
-from kwja.training import augment
-from kwja.training.corpus import gold_document, is_cut_out, read_blocks
-from kwja.training.tally import Tally
+from kwja.training.data import augment
 
-pipeline, tally, rng = Pipeline(Options(tasks=("char",), sentences=Sentences.LINE)), Tally(), random.Random(0)
+pipeline, tally, rng = Pipeline(Options(stages=("char",), sentences=Sentences.LINE)), Tally(), random.Random(0)
 for split, kind in (("dev", "real"), ("test", "real"), ("dev", "pseudo")):
     for path in sorted(Path(sys.argv[1]).glob(f"corpora/*/{split}.knp*")):
         for document in map(gold_document, read_blocks(path)):

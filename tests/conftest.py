@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import kwja
-from kwja.training.corpus import gold_document, read_blocks
+from kwja.formats.gold import gold_document, read_blocks
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "tests" / "data" / "sample.knp"

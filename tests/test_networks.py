@@ -8,14 +8,14 @@ from transformers import XLMRobertaConfig, XLMRobertaModel
 from kwja.backends.onnx import OnnxBackend
 from kwja.backends.torch import TorchBackend
 from kwja.catalogue import bundled
+from kwja.features.arrays import log_softmax
+from kwja.features.char_features import CharFeaturizer
+from kwja.features.word_features import WordFeaturizer
 from kwja.nn.encoder import FEATURE_WIDTH, Encoder
 from kwja.nn.quantization import dequantize, quantize
 from kwja.nn.warm_start import _from_bert
-from kwja.text.arrays import log_softmax
-from kwja.text.char_features import CharFeaturizer
-from kwja.text.word_features import WordFeaturizer
+from kwja.training.data.vocabularies import fold_text
 from kwja.training.optimizers import BatchedMuon
-from kwja.training.vocabularies import fold_text
 
 SHAPE = {"vocab_size": 50, "hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4, "intermediate_size": 48}
 

@@ -10,7 +10,9 @@ import torch
 
 from kwja.catalogue import bundled
 from kwja.document import Document, Edit, Sentence, Word, apply_edits
-from kwja.juman import grammar, lemmas, numbers
+from kwja.evaluation.corpus_scores import with_given_layers
+from kwja.features.word_features import WordFeaturizer
+from kwja.lexicon import grammar, lemmas, numbers
 from kwja.stages.word import Given
 from kwja.tasks import (
     chunks,
@@ -28,12 +30,10 @@ from kwja.tasks import (
 from kwja.tasks.base import Window
 from kwja.text.layout import Layout, passages
 from kwja.text.offsets import restore_offsets
-from kwja.text.word_features import WordFeaturizer
-from kwja.training import augment
-from kwja.training.evaluate import with_given_layers
+from kwja.training.data import augment
+from kwja.training.data.typo_noise import Noise
+from kwja.training.data.vocabularies import count_words
 from kwja.training.losses import crf_loss
-from kwja.training.typo_noise import Noise
-from kwja.training.vocabularies import count_words
 
 
 def as_logits(targets):

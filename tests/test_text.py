@@ -7,7 +7,7 @@ from conftest import TEXT
 from test_properties import check_knp, check_structure
 
 import kwja
-from kwja.text.word_windows import WHOLE_DOCUMENT, window_spans
+from kwja.features.word_windows import WHOLE_DOCUMENT, window_spans
 
 
 def words(document):

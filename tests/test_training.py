@@ -13,11 +13,12 @@ from transformers import DebertaV2Config, DebertaV2ForMaskedLM, PreTrainedTokeni
 import kwja
 from kwja.bundle import Bundle
 from kwja.catalogue import bundled
+from kwja.evaluation import report
+from kwja.features.vocabulary import make_tokenizer
+from kwja.formats.gold import gold_document, inline_parentheses, read_blocks
 from kwja.nn.storage import load_weights
 from kwja.options import Options
-from kwja.text.vocabulary import make_tokenizer
-from kwja.training import commands, modules, report
-from kwja.training.corpus import gold_document, inline_parentheses, read_blocks
+from kwja.training import commands, modules
 from kwja.training.modules import BaseModule
 
 SMALL = [f"scratch_encoder.{setting}" for setting in ("hidden_size=64", "num_hidden_layers=2", "intermediate_size=256")]
@@ -251,7 +252,7 @@ SHARED = Path(ROOT.parent, "shared", "data")
 
 @pytest.mark.skipif(not SHARED.exists(), reason="needs the corpora")
 def test_the_bundled_models_keep_their_accuracy():
-    found = report.score_all(Options(tasks=("typo", "char", "word")), SHARED, "dev", 100, False, 2)
+    found = report.score_all(Options(stages=("typo", "char", "word")), SHARED, "dev", 100, False, 2)
     floors = {
         "word": 97.5,
         "pos": 99,

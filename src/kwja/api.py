@@ -12,7 +12,7 @@ from kwja import devices
 from kwja.document import Document
 from kwja.errors import InputError
 from kwja.formats import output
-from kwja.options import Device, ModelSize, Normalize, Options, OutputFormat, Sentences, check_output, parse_tasks
+from kwja.options import Device, ModelSize, Normalize, Options, OutputFormat, Sentences, check_output, parse_stages
 from kwja.pipeline import Pipeline, check_text
 
 _BATCH_CHARACTERS = 4000
@@ -30,7 +30,7 @@ class Analysis(Document):
     def write(self, output_format: str) -> str:
         """In any of the command's output formats."""
         wanted = OutputFormat.parse(output_format, "the format")
-        check_output(wanted, self.options.tasks)
+        check_output(wanted, self.options.stages)
         writer = output.writer(wanted, self.options)
         with _rhoknp_lock:
             return writer.head + writer.write(self) + writer.tail
@@ -49,7 +49,7 @@ class Analysis(Document):
     def _repr_html_(self) -> str | None:
         from kwja.formats import html
 
-        return html.STYLE + html.to_html(self) if "word" in self.options.tasks else None
+        return html.STYLE + html.to_html(self) if "word" in self.options.stages else None
 
     def __repr__(self) -> str:
         return f"Analysis(id={self.id!r}, text={self.text!r}, {len(self.sentences)} sentences)"
@@ -71,7 +71,7 @@ class Analyzer:
         threads: int | None = None,
     ) -> None:
         self.options = Options(
-            tasks=parse_tasks(tasks if isinstance(tasks, str) else ",".join(tasks)),
+            stages=parse_stages(tasks if isinstance(tasks, str) else ",".join(tasks)),
             model_size=ModelSize.parse(model_size, "model_size"),
             models=tuple(map(Path, [model] if isinstance(model, str | os.PathLike) else model)),
             device=devices.resolve(Device.parse(device, "device")),

@@ -10,7 +10,7 @@ import msgspec
 from tokenizers import Tokenizer
 
 from kwja.errors import ModelError
-from kwja.juman.readings import Lexicon
+from kwja.lexicon.readings import Lexicon
 
 FORMAT_VERSION = 1
 MANIFEST, TOKENIZER, LEXICON = "manifest.json", "tokenizer.json", "lexicon.json"

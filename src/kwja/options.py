@@ -7,7 +7,7 @@ from typing import Self
 
 from kwja.errors import OptionError
 
-TASKS = ("typo", "char", "seq2seq", "word")
+STAGES = ("typo", "char", "seq2seq", "word")  # users choose them with --tasks, as in the original
 MAX_DOCUMENT_LENGTH = 2_000_000  # characters
 
 
@@ -74,7 +74,7 @@ class OutputFormat(_Choice):
 class Options:
     """Everything that decides an analysis."""
 
-    tasks: tuple[str, ...] = ("char", "word")
+    stages: tuple[str, ...] = ("char", "word")
     model_size: ModelSize = ModelSize.BASE
     models: tuple[Path, ...] = ()
     device: Device = Device.CPU
@@ -84,27 +84,27 @@ class Options:
 
     @property
     def modules(self) -> list[str]:
-        """The models that the tasks need. The word model also serves seq2seq."""
-        return list(dict.fromkeys("word" if task == "seq2seq" else task for task in self.tasks))
+        """The models that the stages need. The word model also serves seq2seq."""
+        return list(dict.fromkeys("word" if stage == "seq2seq" else stage for stage in self.stages))
 
 
-def parse_tasks(text: str, input_format: InputFormat = InputFormat.RAW) -> tuple[str, ...]:
+def parse_stages(text: str, input_format: InputFormat = InputFormat.RAW) -> tuple[str, ...]:
     """In the order in which they run."""
     names = [name.strip() for name in text.split(",")]
     for name in names:
-        if name not in TASKS:
-            raise OptionError(f"unknown task {name!r}: choose among {', '.join(TASKS)}")
+        if name not in STAGES:
+            raise OptionError(f"unknown task {name!r}: choose among {', '.join(STAGES)}")
         if names.count(name) > 1:
             raise OptionError(f"the task {name} is given twice")
-    tasks = tuple(task for task in TASKS if task in names)
-    if "char" not in tasks and tasks != ("typo",) and (tasks[0] == "typo" or not input_format.has_words):
-        hint = "" if tasks[0] == "typo" else ", or give words with --input-format jumanpp or knp"
-        raise OptionError(f"the task {tasks[-1]} needs words: add the task char{hint}")
-    return tasks
+    stages = tuple(stage for stage in STAGES if stage in names)
+    if "char" not in stages and stages != ("typo",) and (stages[0] == "typo" or not input_format.has_words):
+        hint = "" if stages[0] == "typo" else ", or give words with --input-format jumanpp or knp"
+        raise OptionError(f"the task {stages[-1]} needs words: add the task char{hint}")
+    return stages
 
 
-def check_output(output_format: OutputFormat | None, tasks: tuple[str, ...]) -> None:
+def check_output(output_format: OutputFormat | None, stages: tuple[str, ...]) -> None:
     """JSON holds whatever layers there are; the other formats need tagged words or base phrases."""
     enough = ("seq2seq", "word") if output_format is OutputFormat.JUMANPP else ("word",)
-    if output_format not in (None, OutputFormat.JSONL) and tasks[-1] not in enough:
+    if output_format not in (None, OutputFormat.JSONL) and stages[-1] not in enough:
         raise OptionError(f"the output format {output_format} needs the task word")

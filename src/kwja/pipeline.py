@@ -70,12 +70,12 @@ class Pipeline:
         if "char" in models:
             self._stages.append(char.CharStage(*models["char"], layout=layout, user_dictionary=user_dictionary))
         if "word" in models:
-            words_only = "word" not in options.tasks
+            words_only = "word" not in options.stages
             self._stages.append(word.WordStage(*models["word"], words_only=words_only, user_dictionary=user_dictionary))
 
     def __call__(self, documents: Sequence[Document], numbers: Sequence[int], threads: int = 1) -> None:
         """Analyse in place. `numbers` are the documents' places in the run, which make their ids unique."""
-        starts_from_text = self.options.tasks[0] in ("typo", "char")
+        starts_from_text = self.options.stages[0] in ("typo", "char")
         for document in documents:
             check_text(document.text)
             if starts_from_text:
@@ -83,7 +83,7 @@ class Pipeline:
                     document.text, document.sentences = "\n".join(sentence.text for sentence in document.sentences), []
                 if self.options.normalize is Normalize.NFKC:
                     document.text = original_normal_form(document.text.strip())
-            elif self.options.tasks[0] == "seq2seq":
+            elif self.options.stages[0] == "seq2seq":
                 for sentence in document.sentences:
                     sentence.comment = None
         with onnx.threads(threads):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from kwja.text.arrays import Arrays
+from kwja.features.arrays import Arrays
 
 
 class Backend(Protocol):

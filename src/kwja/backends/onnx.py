@@ -8,7 +8,7 @@ from contextvars import ContextVar
 
 from kwja.bundle import Bundle
 from kwja.errors import ModelError
-from kwja.text.arrays import Arrays
+from kwja.features.arrays import Arrays
 
 # ONNX Runtime reports to Microsoft unless it finds this when it is first imported. Worker processes inherit it.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import torch
 
 from kwja.bundle import Bundle
+from kwja.features.arrays import Arrays, batch_by_length, collate
 from kwja.nn.storage import load_network
-from kwja.text.arrays import Arrays, batch_by_length, collate
 
 _BATCH_ROWS = 16384
 

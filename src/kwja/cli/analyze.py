@@ -67,7 +67,7 @@ def analyze(
         raise InputError("--text and --filename can't be combined")
     size = shared.total_bytes(filename or [])
     options, workers = shared.settle(parameters, size)
-    check_output(output_format, options.tasks)
+    check_output(output_format, options.stages)
     for path in filename or ():
         if not path.exists() or path.is_dir():
             raise InputError(
@@ -80,7 +80,7 @@ def analyze(
     if input_format.has_words:
         logger.info(
             "the input's own analysis is replaced; its %s kept",
-            "text is" if options.tasks[0] in ("typo", "char") else "words are",
+            "text is" if options.stages[0] in ("typo", "char") else "words are",
         )
     reader, job = Reader(input_format, documents, encoding), work.Job(options, input_format, output_format)
     if text is not None:

@@ -42,7 +42,7 @@ def annotate(
     paths = corpus_job.list_inputs(inputs, output)
     size = shared.total_bytes(paths)
     options, workers = shared.settle(parameters, 0 if scheduler else size)
-    check_output(output_format, options.tasks)
+    check_output(output_format, options.stages)
     job, reader = Job(options, input_format, output_format), Reader(input_format, documents, encoding)
     with _cluster(scheduler) as (executor, threads), shared.progress_bar(size, shown=not quiet) as advance:
         failed = corpus_job.annotate(

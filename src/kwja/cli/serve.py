@@ -30,7 +30,7 @@ def serve(
 ) -> None:
     """Serve POST /analyze, and a page to type text into."""
     options, workers = shared.settle(dict(locals()))
-    check_output(output_format, options.tasks)
+    check_output(output_format, options.stages)
     import uvicorn
 
     from kwja.jobs import processes, server, work

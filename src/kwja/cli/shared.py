@@ -21,7 +21,7 @@ from kwja.options import (
     Options,
     OutputFormat,
     Sentences,
-    parse_tasks,
+    parse_stages,
 )
 
 _MOST_GPU_WORKERS = 8  # each holds its own copy of the models there
@@ -77,7 +77,7 @@ def settle(parameters: dict[str, Any], input_bytes: int = 0) -> tuple[Options, i
         logging.INFO if sys.stderr.isatty() and not given.get("quiet") else logging.WARNING
     )
     options = Options(
-        tasks=parse_tasks(given["tasks"], given.get("input_format", InputFormat.RAW)),
+        stages=parse_stages(given["tasks"], given.get("input_format", InputFormat.RAW)),
         model_size=ModelSize.parse(given.get("model_size", "base"), "model_size"),
         models=tuple(path.absolute() for path in parameters.get("model") or ()),
         device=devices.resolve(Device.parse(given.get("device", "auto"), "device"), input_bytes),

@@ -48,7 +48,7 @@ def evaluate(
 ) -> None:
     """Score models on gold corpora: in the papers' setting, and end to end from raw text."""
     options, workers = shared.settle(dict(locals()))
-    from kwja.training import report
+    from kwja.evaluation import report
 
     scores = report.score_all(options, data, split, limit, end_to_end, workers)
     print(json.dumps(scores, ensure_ascii=False, indent=1) if as_json else report.table(scores))

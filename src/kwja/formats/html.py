@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from kwja.document import BasePhrase, Document, Link, Sentence, Word
 from kwja.formats.tree import describe
-from kwja.juman.readings import KANJI
+from kwja.lexicon.readings import KANJI
 
 STYLE = """<style>
 .kwja{font:20px/1.3 "Hiragino Sans","Noto Sans CJK JP","Yu Gothic",sans-serif;color:#1d232b;background:#fff;padding:8px}

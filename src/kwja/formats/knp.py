@@ -8,7 +8,7 @@ from rhoknp.cohesion import RelTag
 from rhoknp.props import DepType, FeatureDict, SemanticsDict
 
 from kwja.document import BasePhrase, Document, Entity, Link, Sentence, Word
-from kwja.juman import grammar
+from kwja.lexicon import grammar
 from kwja.version import __version__
 
 # A link resolves by its ids, so its target text may be made harmless.

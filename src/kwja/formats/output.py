@@ -19,7 +19,7 @@ class Writer(NamedTuple):
 
 def writer(output_format: OutputFormat | None, options: Options) -> Writer:
     """Without a format, the last task decides. Only the writer in use is imported."""
-    match output_format or options.tasks[-1]:
+    match output_format or options.stages[-1]:
         case "typo":
             return Writer(
                 partial(plain.to_text, one_line=options.normalize is Normalize.NFKC), "txt", ends_with_eod=True

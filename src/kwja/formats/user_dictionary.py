@@ -6,8 +6,8 @@ from pathlib import Path
 
 from kwja.errors import InputError
 from kwja.formats.files import read_text
-from kwja.juman import grammar
-from kwja.juman.kana import to_hiragana
+from kwja.lexicon import grammar
+from kwja.lexicon.kana import to_hiragana
 from kwja.tasks.entities import CLASSES
 from kwja.text.folding import tidy
 from kwja.text.graphemes import visible_graphemes

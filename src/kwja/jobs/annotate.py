@@ -108,6 +108,7 @@ def _write(folder: Path, name: str, pieces: Iterable[str]) -> None:
 
 def _describe(job: work.Job, fingerprint: str, reader: Reader, paths: list[Path], shard_size: int) -> dict[str, Any]:
     options = {name: value for name, value in asdict(job.options).items() if name not in ("models", "user_dict")}
+    options["tasks"] = options.pop("stages")  # as the user names them
     options |= asdict(reader) | {"output_format": job.output_format, "shard_size": shard_size}
     inputs = []
     for path in paths:

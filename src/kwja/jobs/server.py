@@ -108,7 +108,7 @@ def create_app(job: work.Job, batcher: Batcher, max_bytes: int) -> FastAPI:
         """Analyse one document, and answer in the format asked for."""
         wanted = replace(job, output_format=body.format or job.output_format)
         try:
-            check_output(wanted.output_format, job.options.tasks)
+            check_output(wanted.output_format, job.options.stages)
         except OptionError as error:
             raise HTTPException(422, str(error)) from error
         result = await batcher.analyse(wanted, body.text)

@@ -5,11 +5,11 @@ from typing import Any, ClassVar
 import torch
 from torch import Tensor, nn
 
+from kwja.features import char_features, word_features
 from kwja.nn.encoder import FEATURE_WIDTH, Encoder
 from kwja.nn.layers import Classifiers, dense, pick
 from kwja.stages import char
 from kwja.tasks import typo
-from kwja.text import char_features, word_features
 
 
 class Network(nn.Module):

@@ -12,10 +12,10 @@ from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM, AutoTokeni
 
 from kwja.bundle import MANIFEST, Bundle
 from kwja.errors import ModelError
+from kwja.features.vocabulary import SPECIAL_PIECES
 from kwja.nn.encoder import DEFAULTS
 from kwja.nn.networks import Network
 from kwja.nn.storage import load_weights
-from kwja.text.vocabulary import SPECIAL_PIECES
 
 _SHAPE = ("hidden_size", "num_hidden_layers", "num_attention_heads", "intermediate_size", "layer_norm_eps")
 _DEBERTA = (

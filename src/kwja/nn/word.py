@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import torch
 from torch import Tensor, nn
 
+from kwja.features import word_features
 from kwja.nn.encoder import FEATURE_WIDTH, MASKED, Encoder
 from kwja.nn.layers import PAIR_FEATURES, Classifiers, PairScorer, dense, pick
 from kwja.nn.networks import Network, encode_words
@@ -15,7 +16,6 @@ from kwja.tasks.dependency import ARCS
 from kwja.tasks.discourse import DISCOURSE
 from kwja.tasks.entities import ENTITIES, TRANSITIONS
 from kwja.tasks.reading import READING
-from kwja.text import word_features
 
 _CANDIDATE_WIDTH = 32
 _DISTANCE_EDGES = (1, 2, 3, 4, 5, 7, 10, 15, 24)

@@ -5,8 +5,8 @@ from itertools import islice
 from typing import TypeVar
 
 from kwja.backends import Backend
-from kwja.text.arrays import Arrays
-from kwja.text.char_features import CharFeaturizer, CharWindow, char_windows
+from kwja.features.arrays import Arrays
+from kwja.features.char_features import CharFeaturizer, CharWindow, char_windows
 
 T = TypeVar("T")
 

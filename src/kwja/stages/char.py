@@ -8,10 +8,10 @@ import numpy as np
 from kwja.backends import Backend
 from kwja.bundle import Bundle
 from kwja.document import Document, Sentence, Word
+from kwja.features.arrays import Array
+from kwja.features.char_features import CharFeaturizer
 from kwja.stages.batching import run_char_windows
 from kwja.tasks import normalization, segmentation
-from kwja.text.arrays import Array
-from kwja.text.char_features import CharFeaturizer
 from kwja.text.folding import tidy
 from kwja.text.layout import Layout, Passage, passages
 from kwja.text.offsets import restore_offsets

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from kwja.backends import Backend
 from kwja.bundle import Bundle
 from kwja.document import Document, Edit
+from kwja.features.char_features import CharFeaturizer
 from kwja.stages.batching import run_char_windows
 from kwja.tasks import typo
-from kwja.text.char_features import CharFeaturizer
 from kwja.text.layout import Layout, Passage, passages
 from kwja.text.user_dictionary import UserDictionary
 

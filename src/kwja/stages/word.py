@@ -6,14 +6,14 @@ from enum import IntEnum
 from kwja.backends import Backend
 from kwja.bundle import Bundle
 from kwja.document import Document, Sentence
+from kwja.features.arrays import Arrays
+from kwja.features.word_features import WordFeaturizer
+from kwja.features.word_windows import join_parts, split_long, window_spans
 from kwja.stages.batching import batched
 from kwja.tasks import chunks, cohesion, dependency, discourse, entities, morphology, phrase_features, reading
 from kwja.tasks.base import Window
 from kwja.text import parentheses
-from kwja.text.arrays import Arrays
 from kwja.text.user_dictionary import UserDictionary
-from kwja.text.word_features import WordFeaturizer
-from kwja.text.word_windows import join_parts, split_long, window_spans
 
 BASE_PHRASE_TASKS = (phrase_features, dependency, cohesion, discourse)
 TASKS = (morphology, reading, entities, chunks, *BASE_PHRASE_TASKS)

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from kwja.document import BasePhrase, Sentence, Word
-from kwja.text.arrays import Array
+from kwja.features.arrays import Array
 
 Items = dict[str, set[Hashable]]  # by score name; the score is the F1 of predicted items against gold ones
 

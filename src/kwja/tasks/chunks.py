@@ -3,8 +3,8 @@
 from itertools import pairwise
 
 from kwja.document import BasePhrase, Document, Sentence
+from kwja.features.arrays import Arrays
 from kwja.tasks.base import Head, Items, Window
-from kwja.text.arrays import Arrays
 
 PREDICATE_MARKS = ("用言表記先頭", "用言表記末尾")
 WORD_FEATURES = Head("word_features", ("基本句-区切", "文節-区切", "基本句-主辞", *PREDICATE_MARKS), "word", True)

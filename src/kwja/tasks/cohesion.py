@@ -1,6 +1,6 @@
 """Predicate-argument structures, bridging and coreference: each slot selects a base phrase, an exophor or nothing.
 
-They are scored by cohesion-tools, in `training.cohesion_scores`.
+They are scored by cohesion-tools, in `evaluation.cohesion_scores`.
 """
 
 import re
@@ -8,8 +8,8 @@ import re
 import numpy as np
 
 from kwja.document import BasePhrase, Link
+from kwja.features.arrays import Array, Arrays, log_softmax
 from kwja.tasks.base import Head, Window
-from kwja.text.arrays import Array, Arrays, log_softmax
 
 CASES = ("ガ", "ヲ", "ニ", "ガ２", "デ", "ト", "時間")
 EXOPHORS = ("著者", "読者", "不特定:人", "不特定:物")

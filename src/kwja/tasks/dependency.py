@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from kwja.document import Document
+from kwja.features.arrays import Array, Arrays, log_softmax
 from kwja.tasks.base import Head, Items, Window
-from kwja.text.arrays import Array, Arrays, log_softmax
 
 ARCS = Head("arcs", ())  # [dependent, parent]
 TYPES = Head("dependency_types", ("D", "P", "A", "I"), "base_phrase")

@@ -5,8 +5,8 @@ from itertools import combinations
 import numpy as np
 
 from kwja.document import BasePhrase, Document, Link
+from kwja.features.arrays import Arrays, log_softmax
 from kwja.tasks.base import Head, Items, Window
-from kwja.text.arrays import Arrays, log_softmax
 
 NO_RELATION = "談話関係なし"
 DISCOURSE = Head("discourse", (NO_RELATION, "原因・理由", "目的", "条件", "根拠", "対比", "逆接"))  # [from, to, label]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from kwja.document import Document, Entity
+from kwja.features.arrays import Array, Arrays, log_softmax
 from kwja.tasks.base import Head, Items, Window
-from kwja.text.arrays import Array, Arrays, log_softmax
 
 CLASSES = ("ORGANIZATION", "PERSON", "LOCATION", "ARTIFACT", "DATE", "TIME", "MONEY", "PERCENT")
 ENTITIES = Head("entities", ("O", *(f"{mark}-{name}" for name in CLASSES for mark in "BI")), "word")

@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from kwja.document import Document, Word
-from kwja.juman import grammar
+from kwja.features.arrays import Array, Arrays, log_softmax
+from kwja.lexicon import grammar
 from kwja.tasks.base import Head, Items, Window
-from kwja.text.arrays import Array, Arrays, log_softmax
 
 _TAGS = tuple(grammar.POS_IDS)
 POS = Head("pos", tuple(f"{pos}-{subpos}" for pos, subpos in _TAGS), "word")

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from kwja.document import Document, Word
-from kwja.juman import kana
+from kwja.features.arrays import Arrays
+from kwja.lexicon import kana
 from kwja.tasks.base import Head, Items
-from kwja.text.arrays import Arrays
 from kwja.text.folding import fold_grapheme, tidy
 from kwja.text.graphemes import graphemes
 

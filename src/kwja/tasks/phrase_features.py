@@ -3,8 +3,8 @@
 import numpy as np
 
 from kwja.document import Document, Sentence
+from kwja.features.arrays import Array, Arrays
 from kwja.tasks.base import Head, Items, Window
-from kwja.text.arrays import Array, Arrays
 
 
 def _family(prefix: str, values: str) -> tuple[str, ...]:

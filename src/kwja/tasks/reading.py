@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from kwja.document import Document, Word
-from kwja.juman import lemmas, readings
-from kwja.juman.kana import to_hiragana
+from kwja.features.arrays import Arrays
+from kwja.lexicon import lemmas, readings
+from kwja.lexicon.kana import to_hiragana
 from kwja.tasks.base import Head, Items, Window
-from kwja.text.arrays import Arrays
 from kwja.text.folding import fold
 
 READING = Head("reading", tuple(f"candidate {number}" for number in range(readings.MAX_CANDIDATES)))

@@ -7,8 +7,8 @@ import numpy as np
 import regex
 
 from kwja.document import Document, Sentence
+from kwja.features.arrays import Array, Arrays
 from kwja.tasks.base import Head, Items
-from kwja.text.arrays import Array, Arrays
 from kwja.text.graphemes import graphemes
 from kwja.text.layout import Passage
 

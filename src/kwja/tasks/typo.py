@@ -12,8 +12,8 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from kwja.document import Edit
+from kwja.features.arrays import Array, Arrays, log_softmax
 from kwja.tasks.base import Head
-from kwja.text.arrays import Array, Arrays, log_softmax
 
 OPERATION = Head("operation", ("KEEP", "DELETE", "REPLACE"), "character")
 INSERTS = Head("inserts", ("NOTHING", "INSERT"), "character")

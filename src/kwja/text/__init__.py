@@ -1,1 +1,1 @@
-"""From the text that users write to the arrays that models read."""
+"""The text that users write: graphemes, folding, lines and offsets."""

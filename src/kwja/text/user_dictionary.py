@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from kwja.document import Entity, Sentence
-from kwja.juman import grammar
+from kwja.lexicon import grammar
 from kwja.text.folding import fold_grapheme
 from kwja.text.graphemes import graphemes
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kwja.training.import_corpus import ImportSettings, import_corpora
+from kwja.training.data.import_corpus import ImportSettings, import_corpora
 from kwja.training.label import label
 from kwja.training.settings import LabelSettings, Settings, load_settings
 from kwja.training.train import train

@@ -12,11 +12,11 @@ from torch import Tensor, nn
 
 from kwja.bundle import Bundle
 from kwja.document import BasePhrase, Sentence, Word
+from kwja.features.arrays import Arrays
+from kwja.features.char_features import CharFeaturizer
+from kwja.features.word_features import WordFeaturizer
 from kwja.nn.networks import Network
 from kwja.nn.storage import load_network, stored_tensors
-from kwja.text.arrays import Arrays
-from kwja.text.char_features import CharFeaturizer
-from kwja.text.word_features import WordFeaturizer
 
 _OPSET = 20
 _SAMPLE = ("今日", "は", "雨", "が", "降った", "ので", "家", "に", "いた")

@@ -19,19 +19,19 @@ from kwja.bundle import Bundle
 from kwja.catalogue import bundled
 from kwja.document import Document, Sentence, Word
 from kwja.errors import OptionError
+from kwja.features.arrays import Arrays, collate
+from kwja.features.char_features import CharFeaturizer, char_windows
+from kwja.features.word_features import WordFeaturizer
 from kwja.nn.storage import load_network
 from kwja.stages import char, word
 from kwja.tasks import chunks, cohesion, dependency, discourse, phrase_features
 from kwja.tasks.base import Window
-from kwja.text.arrays import Arrays, collate
-from kwja.text.char_features import CharFeaturizer, char_windows
-from kwja.text.word_features import WordFeaturizer
-from kwja.training import streams
-from kwja.training.corpus import RawText
+from kwja.training.data import streams
+from kwja.training.data.corpus import RawText
+from kwja.training.data.vocabularies import fold_text
 from kwja.training.losses import encode_soft
 from kwja.training.modules import Batch, call_graph, logger
 from kwja.training.settings import LabelSettings
-from kwja.training.vocabularies import fold_text
 
 _LIKELY = -1.5  # the logit of a feature above which a base phrase may be a target
 

@@ -22,8 +22,8 @@ from kwja.tasks.base import Head
 from kwja.tasks.cohesion import COREFERENCE
 from kwja.tasks.entities import ENTITIES, TRANSITIONS
 from kwja.tasks.phrase_features import FEATURES
-from kwja.training import streams
 from kwja.training.cuda_graphs import GraphedStep
+from kwja.training.data import streams
 from kwja.training.losses import crf_loss, head_loss
 from kwja.training.optimizers import lr_factor, make_optimizers
 from kwja.training.settings import Settings

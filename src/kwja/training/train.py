@@ -13,19 +13,20 @@ from lightning import Trainer, seed_everything
 from tokenizers import Tokenizer
 
 from kwja.bundle import LEXICON, TOKENIZER, Bundle, Manifest
-from kwja.juman.readings import Lexicon
+from kwja.formats.typo_pairs import read_pairs
+from kwja.lexicon.readings import Lexicon
 from kwja.nn.storage import build_network, save_weights
 from kwja.nn.warm_start import Pretrained, load_pretrained, warm_start
 from kwja.tasks import cohesion, discourse
-from kwja.training import streams, vocabularies
-from kwja.training.cache import cached
-from kwja.training.char_data import CharExamples
-from kwja.training.corpus import Corpus, RawText
+from kwja.training.data import streams, vocabularies
+from kwja.training.data.cache import cached
+from kwja.training.data.char_data import CharExamples
+from kwja.training.data.corpus import Corpus, RawText
+from kwja.training.data.typo_data import TypoExamples, insertable_strings
+from kwja.training.data.word_data import PretrainExamples, WordExamples, positive_weights
 from kwja.training.export import export
 from kwja.training.modules import BaseModule, CharModule, PretrainModule, TypoModule, WordModule, logger
 from kwja.training.settings import Settings, find_files
-from kwja.training.typo_data import TypoExamples, insertable_strings, read_pairs
-from kwja.training.word_data import PretrainExamples, WordExamples, positive_weights
 
 _MODULES: dict[str, type[BaseModule]] = {
     "typo": TypoModule,

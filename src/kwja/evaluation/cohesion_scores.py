@@ -12,10 +12,10 @@ from cohesion_tools.evaluators import (
 from rhoknp.cohesion import ExophoraReferent
 
 from kwja.document import BasePhrase, Document, Link
+from kwja.evaluation.tally import Tally
 from kwja.formats.knp import to_knp
 from kwja.formats.knp_reader import Block
 from kwja.tasks import cohesion
-from kwja.training.tally import Tally
 
 _EXOPHORS = [ExophoraReferent(text).type for text in cohesion.EXOPHORS]
 _ANALYSES = {"overt": "overt", "dep": "case_analysis", "zero_endophora": "zero", "exophora": "zero"}

@@ -8,13 +8,14 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from kwja.document import Sentence
+from kwja.features.arrays import Arrays
+from kwja.features.char_features import CharFeaturizer, char_windows
+from kwja.formats.gold import inline_parentheses, symbol
 from kwja.tasks import normalization, segmentation
-from kwja.text.arrays import Arrays
-from kwja.text.char_features import CharFeaturizer, char_windows
 from kwja.text.folding import fold_grapheme
 from kwja.text.graphemes import graphemes
-from kwja.training import augment
-from kwja.training.corpus import Corpus, inline_parentheses, symbol
+from kwja.training.data import augment
+from kwja.training.data.corpus import Corpus
 
 
 class CharExamples:

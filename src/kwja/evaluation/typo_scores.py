@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from kwja.document import Document, apply_edits
+from kwja.formats.typo_pairs import Pair
 from kwja.stages.typo import TypoStage
 from kwja.tasks.typo import minimum_edits
-from kwja.training.typo_data import Pair
 
 
 def correct(stage: TypoStage, texts: Sequence[str]) -> list[Document]:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 
 from kwja.document import Edit, apply_edits
-from kwja.juman import dictionary, kana
-from kwja.juman.readings import KANJI
+from kwja.lexicon import dictionary, kana
+from kwja.lexicon.readings import KANJI
 from kwja.tasks import typo
 
 _KANA = re.compile("[ぁ-ゖァ-ヺー]+")

@@ -1,52 +1,25 @@
 """Examples for the typo module: raw text with fresh typos on every pass, and real pairs."""
 
-import json
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from kwja.document import Edit
-from kwja.errors import InputError
-from kwja.formats.files import read_text
+from kwja.features.arrays import Arrays
+from kwja.features.char_features import WINDOW, CharFeaturizer
+from kwja.formats.typo_pairs import Pair
 from kwja.tasks import typo
-from kwja.text.arrays import Arrays, bucket
-from kwja.text.char_features import WINDOW, CharFeaturizer
-from kwja.training.corpus import RawText
+from kwja.training.data.corpus import RawText
+from kwja.training.data.typo_noise import Noise
+from kwja.training.data.vocabularies import fold_text
 from kwja.training.settings import Settings
-from kwja.training.typo_noise import Noise
-from kwja.training.vocabularies import fold_text
 
 _SENTENCE = re.compile(r"[^。\n]+。?")
 _INSERTED_STRINGS = 150
-_HELD_OUT_WITHIN = 5000  # lines of a file, so that a large one loses few
-
-
-class Pair(NamedTuple):
-    wrong: str
-    right: str
-    held_out: bool  # for choosing the threshold
-
-
-def read_pairs(paths: Sequence[Path]) -> list[Pair]:
-    """JSONL with `pre_text` and `post_text`, as JWTD v2 is. Pairs of one commit or page are held out together."""
-    pairs = []
-    for path in paths:
-        for number, line in enumerate(read_text(path).rstrip().split("\n"), 1):
-            try:
-                record = json.loads(line)
-                group = str(record.get("commit") or record.get("page") or record["post_text"])
-                pairs.append(
-                    Pair(record["pre_text"], record["post_text"], bucket(group, 3) == 0 and number <= _HELD_OUT_WITHIN)
-                )
-            except (ValueError, KeyError, AttributeError) as error:
-                raise InputError(f"{path}, line {number}: expected JSON with pre_text and post_text") from error
-    return pairs
 
 
 def insertable_strings(words: Counter[str]) -> list[str]:

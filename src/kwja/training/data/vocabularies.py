@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 from tokenizers import Tokenizer
 
-from kwja.juman import dictionary
+from kwja.features.vocabulary import SPECIAL_PIECES, make_tokenizer
+from kwja.lexicon import dictionary
 from kwja.text.folding import fold, fold_grapheme
-from kwja.text.vocabulary import SPECIAL_PIECES, make_tokenizer
-from kwja.training.corpus import Corpus
+from kwja.training.data.corpus import Corpus
 
 _GOLD_WEIGHT = 10  # the corpora are small, but nearer to users' text than most of the raw text
 _CHARACTER_SHARE = 1 / 3

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from kwja.juman import grammar
-from kwja.juman.dictionary import Entry, lookup
-from kwja.juman.kana import ROW_OF, VOWEL_OF
+from kwja.lexicon import grammar
+from kwja.lexicon.dictionary import Entry, lookup
+from kwja.lexicon.kana import ROW_OF, VOWEL_OF
 
 _FUNCTION_POS = {"助詞", "助動詞", "判定詞", "特殊", "指示詞"}
 _NOT_SEMANTICS = {"*", "連語"}

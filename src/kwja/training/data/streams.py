@@ -10,7 +10,7 @@ from safetensors.numpy import load_file
 from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from kwja.errors import InputError
-from kwja.text.arrays import Arrays, collate
+from kwja.features.arrays import Arrays, collate
 
 Examples = Callable[[random.Random], Iterator[Arrays]]
 _PREFETCHED = 8

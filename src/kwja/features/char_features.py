@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-from kwja.juman import dictionary
-from kwja.text.arrays import Array, Arrays, bucket
-from kwja.text.vocabulary import BOS, EOS, UNK
+from kwja.features.arrays import Array, Arrays, bucket
+from kwja.features.vocabulary import BOS, EOS, UNK
+from kwja.lexicon import dictionary
 
 WINDOW = 160
 _MARGIN = 12

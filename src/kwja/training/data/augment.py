@@ -3,9 +3,9 @@
 import random
 
 from kwja.document import BasePhrase, Document, Sentence, Word
-from kwja.juman import grammar, kana, readings
+from kwja.formats.gold import symbol
+from kwja.lexicon import grammar, kana, readings
 from kwja.tasks import normalization
-from kwja.training.corpus import symbol
 
 _ACADEMIC = {"、": "，", "。": "．"}
 _CASUAL_STOPS = ("！", "！", "！！", "♪", "…", "☆", "🎉", "😊", "！？")

@@ -10,10 +10,10 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from kwja.document import Sentence, Word
-from kwja.juman import dictionary, readings
-from kwja.text.arrays import Array, Arrays, bucket
+from kwja.features.arrays import Array, Arrays, bucket
+from kwja.features.vocabulary import BOS, EOS, UNK
+from kwja.lexicon import dictionary, readings
 from kwja.text.folding import fold
-from kwja.text.vocabulary import BOS, EOS, UNK
 
 MAX_PIECES = 8  # a longer word keeps its first and last pieces
 _MAX_LENGTH = 48

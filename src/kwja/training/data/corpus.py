@@ -3,42 +3,17 @@
 import json
 import pickle
 import random
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from kwja.document import Document, Link, Sentence, Word
-from kwja.formats import knp_reader
+from kwja.document import Document, Link
 from kwja.formats.files import read_text
-from kwja.juman import grammar
-from kwja.tasks import discourse, normalization, phrase_features
-from kwja.text import parentheses
-from kwja.training.cache import cached
+from kwja.formats.gold import HAS_DISCOURSE, gold_document, read_blocks
+from kwja.tasks import discourse
+from kwja.training.data.cache import cached
 from kwja.training.settings import Sources, find_files
 
-HAS_DISCOURSE = "has_discourse"  # a key of Document.fields: without it, no relation means not labelled
-_CUT_OUT = re.compile(r"括弧始:(\S) 括弧終:(\S) 括弧位置:(\d+)")
 _CHUNK = 500  # characters
-
-
-def read_blocks(path: Path) -> list[list[knp_reader.Block]]:
-    lines = (line.removesuffix("\r") for line in read_text(path).split("\n"))
-    return list(knp_reader.group_documents(knp_reader.blocks(enumerate(lines, 1))))
-
-
-def gold_document(blocks: list[knp_reader.Block]) -> Document:
-    """With the labels reduced to the tasks' own."""
-    document = knp_reader.read_annotated(blocks)
-    for word in document.words:
-        standard = grammar.inflect(word.lemma, word.conjugation_type, word.conjugation_form)
-        if standard and standard != word.text and normalization.operations_for(word.text, standard):
-            word.standard = standard
-    for base_phrase in document.base_phrases:
-        base_phrase.features = phrase_features.known_features(base_phrase.features)
-        labels = [(discourse.known_label(link.label), link.target) for link in base_phrase.discourse]
-        base_phrase.discourse = [Link(label, target) for label, target in labels if label]
-    document.fields[HAS_DISCOURSE] = any(base_phrase.discourse for base_phrase in document.base_phrases)
-    return document
 
 
 class Corpus:
@@ -92,34 +67,6 @@ def _add_votes(documents: dict[str, Document], path: Path) -> None:
                 for label, count in votes.items()
                 if label in discourse.DISCOURSE.labels[1:]
             ]
-
-
-def is_cut_out(sentence: Sentence) -> bool:
-    return "括弧位置" in (sentence.comment or "")
-
-
-def inline_parentheses(document: Document) -> None:
-    """Make a gold document read as it was written. A cut-out whose place is not between two words is dropped."""
-    asides: dict[Sentence, list[parentheses.Aside]] = {}
-    words: list[Word] = []  # of the current host, with the asides so far
-    own: list[parentheses.Aside] = []
-    for sentence in document.sentences:
-        if not is_cut_out(sentence):
-            words, own = list(sentence.words), asides.setdefault(sentence, [])
-        elif match := _CUT_OUT.search(sentence.comment or ""):
-            end = 0
-            index = next((i for i, word in enumerate(words, 1) if (end := end + len(word.text)) == int(match[3])), 0)
-            if index:
-                opening, closing = symbol(match[1], "括弧始"), symbol(match[2], "括弧終")
-                own.append(parentheses.Aside(sentence, opening, closing, words[index - 1]))
-                words[index:index] = [opening, *sentence.words, closing]
-    document.sentences = list(asides)
-    parentheses.splice_all(asides)
-    document.reset_text()
-
-
-def symbol(text: str, subpos: str) -> Word:
-    return Word(text, standard=text, reading=text, lemma=text, pos="特殊", subpos=subpos)
 
 
 class RawText:

@@ -5,15 +5,15 @@ from pathlib import Path
 from kwja.backends import Backend, onnx
 from kwja.bundle import Bundle
 from kwja.errors import InputError, OptionError
+from kwja.evaluation import typo_scores
+from kwja.evaluation.corpus_scores import DiscourseGold, Evaluator
 from kwja.formats.files import read_text
+from kwja.formats.gold import gold_document, inline_parentheses, read_blocks
 from kwja.formats.knp_reader import Block, document_id
+from kwja.formats.typo_pairs import read_pairs
 from kwja.options import Options
 from kwja.pipeline import load_models
 from kwja.stages.typo import TypoStage
-from kwja.training import typo_scores
-from kwja.training.corpus import gold_document, inline_parentheses, read_blocks
-from kwja.training.evaluate import DiscourseGold, Evaluator
-from kwja.training.typo_data import read_pairs
 
 Scores = dict[str, dict[str, float]]  # by corpus and setting, then by name
 

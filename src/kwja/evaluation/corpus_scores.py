@@ -7,6 +7,10 @@ from dataclasses import dataclass, field
 from kwja.backends import Backend
 from kwja.bundle import Bundle
 from kwja.document import BasePhrase, Document, Sentence, Word
+from kwja.evaluation import cohesion_scores
+from kwja.evaluation.tally import Tally
+from kwja.features.arrays import Arrays
+from kwja.formats.gold import gold_document, inline_parentheses, is_cut_out
 from kwja.formats.knp_reader import Block
 from kwja.stages.batching import batched
 from kwja.stages.char import CharStage
@@ -22,12 +26,8 @@ from kwja.tasks import (
     reading,
     segmentation,
 )
-from kwja.text.arrays import Arrays
 from kwja.text.folding import tidy
 from kwja.text.layout import Layout
-from kwja.training import cohesion_scores
-from kwja.training.corpus import gold_document, inline_parentheses, is_cut_out
-from kwja.training.tally import Tally
 
 _TASKS_BY_GIVEN = {
     Given.WORDS: (morphology, reading, chunks),

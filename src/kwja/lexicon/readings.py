@@ -7,9 +7,9 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from kwja.juman.dictionary import Entry, lookup, tokenize
-from kwja.juman.kana import to_hiragana
-from kwja.juman.numbers import number_readings
+from kwja.lexicon.dictionary import Entry, lookup, tokenize
+from kwja.lexicon.kana import to_hiragana
+from kwja.lexicon.numbers import number_readings
 
 MAX_CANDIDATES = 8
 COPY, GUESS = "<copy>", "<guess>"  # readings that are made only when chosen

@@ -10,14 +10,14 @@ from kwja.backends import onnx
 from kwja.devices import cores
 from kwja.document import Document
 from kwja.errors import InputError
+from kwja.evaluation.corpus_scores import with_given_layers
 from kwja.formats.files import read_text
+from kwja.formats.gold import gold_document, read_blocks
 from kwja.formats.knp_reader import Block, document_id
 from kwja.options import ModelSize, Options
 from kwja.pipeline import load_models
 from kwja.stages.batching import batched
 from kwja.stages.word import Given, WordStage
-from kwja.training.corpus import gold_document, read_blocks
-from kwja.training.evaluate import with_given_layers
 from kwja.training.modules import logger
 
 _BASE_PHRASE_LINE, _PHRASE_LINE = re.compile(r"\+ -?\d+[DPAI]"), re.compile(r"\* -?\d+[DPAI]")
@@ -31,7 +31,7 @@ class ImportSettings(msgspec.Struct):
 
 
 def import_corpora(settings: ImportSettings) -> None:
-    stage = WordStage(*load_models(Options(tasks=("word",), model_size=settings.model_size))["word"])
+    stage = WordStage(*load_models(Options(stages=("word",), model_size=settings.model_size))["word"])
     for name, clone in settings.clones.items():
         documents = {
             document_id(blocks[0].id): blocks

@@ -8,19 +8,20 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from kwja.document import BasePhrase, Sentence, Word
-from kwja.juman import dictionary
-from kwja.juman.readings import Lexicon
+from kwja.features.arrays import Array, Arrays
+from kwja.features.vocabulary import MASK
+from kwja.features.word_features import WordFeaturizer
+from kwja.formats.gold import HAS_DISCOURSE
+from kwja.lexicon import dictionary
+from kwja.lexicon.readings import Lexicon
 from kwja.stages.word import windows
 from kwja.tasks import chunks, cohesion, dependency, discourse, entities, morphology, phrase_features, reading
 from kwja.tasks.base import Window
-from kwja.text.arrays import Array, Arrays
-from kwja.text.vocabulary import MASK
-from kwja.text.word_features import WordFeaturizer
-from kwja.training import augment
-from kwja.training.cache import cached
-from kwja.training.corpus import HAS_DISCOURSE, Corpus, RawText
+from kwja.training.data import augment
+from kwja.training.data.cache import cached
+from kwja.training.data.corpus import Corpus, RawText
+from kwja.training.data.vocabularies import fold_text
 from kwja.training.settings import Settings
-from kwja.training.vocabularies import fold_text
 
 _FOLDS = 5
 _JOINED_SHARE = 0.12

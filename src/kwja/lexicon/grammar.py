@@ -3,7 +3,7 @@
 import json
 from importlib.resources import files
 
-from kwja.juman.kana import ROW_OF
+from kwja.lexicon.kana import ROW_OF
 
 SUBPOS: dict[str, tuple[str, ...]] = {
     "特殊": ("句点", "読点", "括弧始", "括弧終", "記号", "空白"),

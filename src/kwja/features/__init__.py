@@ -1,0 +1,1 @@
+"""From words and characters to the arrays that models read: windows, vocabularies and dictionary features."""

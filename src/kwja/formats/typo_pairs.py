@@ -1,0 +1,34 @@
+"""Real typos with their corrections."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from kwja.errors import InputError
+from kwja.features.arrays import bucket
+from kwja.formats.files import read_text
+
+_HELD_OUT_WITHIN = 5000  # lines of a file, so that a large one loses few
+
+
+class Pair(NamedTuple):
+    wrong: str
+    right: str
+    held_out: bool  # for choosing the threshold
+
+
+def read_pairs(paths: Sequence[Path]) -> list[Pair]:
+    """JSONL with `pre_text` and `post_text`, as JWTD v2 is. Pairs of one commit or page are held out together."""
+    pairs = []
+    for path in paths:
+        for number, line in enumerate(read_text(path).rstrip().split("\n"), 1):
+            try:
+                record = json.loads(line)
+                group = str(record.get("commit") or record.get("page") or record["post_text"])
+                pairs.append(
+                    Pair(record["pre_text"], record["post_text"], bucket(group, 3) == 0 and number <= _HELD_OUT_WITHIN)
+                )
+            except (ValueError, KeyError, AttributeError) as error:
+                raise InputError(f"{path}, line {number}: expected JSON with pre_text and post_text") from error
+    return pairs
