@@ -68,6 +68,7 @@ class Analyzer:
         normalize: str = "none",
         sentences: str = "auto",
         user_dict: PathLike | None = None,
+        typo_threshold: float | None = None,
         threads: int | None = None,
     ) -> None:
         self.options = Options(
@@ -78,6 +79,7 @@ class Analyzer:
             normalize=Normalize.parse(normalize, "normalize"),
             sentences=Sentences.parse(sentences, "sentences"),
             user_dict=None if user_dict is None else Path(user_dict),
+            typo_threshold=typo_threshold,
         )
         self._pipeline = Pipeline(self.options)
         self._threads = threads or devices.cores()

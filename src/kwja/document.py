@@ -108,6 +108,15 @@ class Edit:
     confidence: float = 1.0
 
 
+@dataclass(slots=True, frozen=True)
+class Origin:
+    """Where a document's text starts in the input."""
+
+    source: str = "<text>"
+    line: int = 1
+    is_escaped: bool = False  # its line ends are not the input's, as in JSONL
+
+
 @dataclass(slots=True, eq=False)
 class Document:
     text: str
@@ -115,6 +124,8 @@ class Document:
     sentences: list[Sentence] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
     fields: dict[str, Any] = field(default_factory=dict)  # the user's own, carried through from JSONL
+    suggestions: list[Edit] = field(default_factory=list)  # the edits, and less sure ones that were not made
+    origin: Origin = field(default_factory=Origin)
 
     @property
     def words(self) -> list[Word]:

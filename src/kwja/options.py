@@ -68,6 +68,7 @@ class OutputFormat(_Choice):
     CONLLU = "conllu"
     TREE = "tree"
     HTML = "html"
+    SUGGESTIONS = "suggestions"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +82,14 @@ class Options:
     normalize: Normalize = Normalize.NONE
     sentences: Sentences = Sentences.AUTO
     user_dict: Path | None = None
+    typo_threshold: float | None = None  # by default the model's own
+
+    def __post_init__(self) -> None:
+        threshold = self.typo_threshold
+        if threshold is not None and (
+            isinstance(threshold, bool) or not isinstance(threshold, int | float) or not 0 < threshold <= 1
+        ):
+            raise OptionError(f"typo_threshold must be a number above 0 and at most 1, not {threshold!r}")
 
     @property
     def modules(self) -> list[str]:
@@ -106,5 +115,8 @@ def parse_stages(text: str, input_format: InputFormat = InputFormat.RAW) -> tupl
 def check_output(output_format: OutputFormat | None, stages: tuple[str, ...]) -> None:
     """JSON holds whatever layers there are; the other formats need tagged words or base phrases."""
     enough = ("seq2seq", "word") if output_format is OutputFormat.JUMANPP else ("word",)
-    if output_format not in (None, OutputFormat.JSONL) and stages[-1] not in enough:
+    if output_format is OutputFormat.SUGGESTIONS:
+        if "typo" not in stages:
+            raise OptionError(f"the output format {output_format} needs the task typo: pass --tasks typo")
+    elif output_format not in (None, OutputFormat.JSONL) and stages[-1] not in enough:
         raise OptionError(f"the output format {output_format} needs the task word")

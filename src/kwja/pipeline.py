@@ -66,7 +66,11 @@ class Pipeline:
         layout = Layout(join_lines=options.sentences is Sentences.AUTO, verbatim=options.normalize is Normalize.NFKC)
         self._stages: list[Callable[[Sequence[Document]], None]] = []
         if "typo" in models:
-            self._stages.append(typo.TypoStage(*models["typo"], layout=layout, user_dictionary=user_dictionary))
+            self._stages.append(
+                typo.TypoStage(
+                    *models["typo"], threshold=options.typo_threshold, layout=layout, user_dictionary=user_dictionary
+                )
+            )
         if "char" in models:
             self._stages.append(char.CharStage(*models["char"], layout=layout, user_dictionary=user_dictionary))
         if "word" in models:

@@ -11,7 +11,7 @@ import typer
 
 from kwja.cli import shared
 from kwja.errors import InputError, KwjaError
-from kwja.options import Documents, InputFormat, Sentences, check_output
+from kwja.options import Documents, InputFormat, OutputFormat, Sentences, check_output
 from kwja.version import __version__
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ def analyze(
     normalize: shared.NormalizeOption = None,
     encoding: shared.EncodingOption = None,
     user_dict: shared.UserDictOption = None,
+    typo_threshold: shared.TypoThresholdOption = None,
     model_size: shared.ModelSizeOption = None,
     model: shared.ModelOption = None,
     device: shared.DeviceOption = None,
@@ -101,6 +102,7 @@ def analyze(
         printer = _Printer(job.writer)
         for results in stream.analyse(job, records, workers):
             failed |= printer.print(results)
+            failed |= output_format is OutputFormat.SUGGESTIONS and any(result.has_typos for result in results)
             advance(results[-1].record.progress)
         printer.close()
     raise typer.Exit(int(failed))
@@ -114,7 +116,7 @@ class _Printer:
     def print(self, results: Iterable["Result"]) -> bool:
         """Says whether any of them failed."""
         pieces, failed = [], False
-        for record, text, error in results:
+        for record, text, error, _ in results:
             if error:
                 logger.error("%s: %s", record.place, error)
                 failed = True

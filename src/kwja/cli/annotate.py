@@ -26,6 +26,7 @@ def annotate(
     normalize: shared.NormalizeOption = None,
     encoding: shared.EncodingOption = None,
     user_dict: shared.UserDictOption = None,
+    typo_threshold: shared.TypoThresholdOption = None,
     model_size: shared.ModelSizeOption = None,
     model: shared.ModelOption = None,
     device: shared.DeviceOption = None,

@@ -22,6 +22,7 @@ def serve(
     sentences: shared.SentencesOption = Sentences.AUTO,
     normalize: shared.NormalizeOption = None,
     user_dict: shared.UserDictOption = None,
+    typo_threshold: shared.TypoThresholdOption = None,
     model_size: shared.ModelSizeOption = None,
     model: shared.ModelOption = None,
     device: shared.DeviceOption = None,

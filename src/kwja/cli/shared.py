@@ -51,6 +51,10 @@ SentencesOption = Annotated[Sentences, _choice("line takes each line as one sent
 UserDictOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A CSV of words to keep whole and read as given.")
 ]
+TypoThresholdOption = Annotated[
+    float | None,
+    typer.Option(metavar="P", help="How sure a typo correction must be, up to 1.  [default: the model's own]"),
+]
 InputFormatOption = Annotated[InputFormat, _choice("What the input is.")]
 OutputFormatOption = Annotated[OutputFormat | None, _choice("By default the last task decides: KNP for word.")]
 DocumentsOption = Annotated[
@@ -76,6 +80,8 @@ def settle(parameters: dict[str, Any], input_bytes: int = 0) -> tuple[Options, i
     logging.getLogger("kwja").setLevel(
         logging.INFO if sys.stderr.isatty() and not given.get("quiet") else logging.WARNING
     )
+    if parameters.get("output_format") is OutputFormat.SUGGESTIONS:
+        given["normalize"] = Normalize.NONE  # places count in the text as it is written
     options = Options(
         stages=parse_stages(given["tasks"], given.get("input_format", InputFormat.RAW)),
         model_size=ModelSize.parse(given.get("model_size", "base"), "model_size"),
@@ -84,6 +90,7 @@ def settle(parameters: dict[str, Any], input_bytes: int = 0) -> tuple[Options, i
         normalize=Normalize.parse(given.get("normalize", "none"), "normalize"),
         sentences=parameters.get("sentences", Sentences.AUTO),
         user_dict=parameters["user_dict"].absolute() if parameters.get("user_dict") else None,
+        typo_threshold=given.get("typo_threshold"),
     )
     workers = parameters.get("jobs") or given.get("num_workers", 0)
     if not isinstance(workers, int) or workers < 0:

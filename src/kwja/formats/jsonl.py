@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from kwja.document import BasePhrase, Document, Link, Sentence, Word
+from kwja.document import BasePhrase, Document, Edit, Link, Sentence, Word
 from kwja.tasks import cohesion
 
 FORMAT_VERSION = 1
@@ -23,15 +23,8 @@ def to_json(document: Document) -> str:
         "format_version": FORMAT_VERSION,
         "id": document.id if document.fields.get("id") is None else document.fields["id"],
         "text": document.text,
-        "edits": [
-            {
-                "start": edit.start,
-                "end": edit.end,
-                "replacement": edit.replacement,
-                "confidence": round(edit.confidence, 3),
-            }
-            for edit in document.edits
-        ],
+        "edits": list(map(_edit, document.edits)),
+        "suggestions": list(map(_edit, document.suggestions)),
         "sentences": [_sentence(sentence, addresses) for sentence in document.sentences],
         "coreference_chains": _chains(addresses),
         "discourse_relations": [
@@ -48,6 +41,15 @@ def to_json(document: Document) -> str:
     for separator in "\x85\u2028\u2029":  # some readers end a line there
         line = line.replace(separator, f"\\u{ord(separator):04x}")
     return line
+
+
+def _edit(edit: Edit) -> Json:
+    return {
+        "start": edit.start,
+        "end": edit.end,
+        "replacement": edit.replacement,
+        "confidence": round(edit.confidence, 3),
+    }
 
 
 def _sentence(sentence: Sentence, addresses: Addresses) -> Json:

@@ -46,5 +46,9 @@ def writer(output_format: OutputFormat | None, options: Options) -> Writer:
             from kwja.formats import html
 
             return Writer(html.to_html, "html", html.HEAD, html.TAIL)
+        case OutputFormat.SUGGESTIONS:
+            from kwja.formats.suggestions import to_suggestions
+
+            return Writer(to_suggestions, "txt")
         case _:
             return Writer(knp.to_knp, "knp")

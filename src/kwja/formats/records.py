@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from kwja.document import Document
+from kwja.document import Document, Origin
 from kwja.errors import InputError
 from kwja.formats import files, knp_reader
 from kwja.options import MAX_DOCUMENT_LENGTH, Documents, InputFormat
@@ -157,8 +157,11 @@ def parse(record: Record, input_format: InputFormat) -> Document:
             f"the byte 0x{ord(match[0]) & 0xFF:02x}{where} can't be decoded; if this is text, name its --encoding"
         )
     if not isinstance(content, str):
-        return knp_reader.read_words(content, input_format)
-    return _parse_json(content) if input_format is InputFormat.JSONL else Document(content)
+        document = knp_reader.read_words(content, input_format)
+    else:
+        document = _parse_json(content) if input_format is InputFormat.JSONL else Document(content)
+    document.origin = Origin(record.source, record.line or 1, is_escaped=input_format is not InputFormat.RAW)
+    return document
 
 
 def _parse_json(line: str) -> Document:

@@ -81,7 +81,7 @@ def _shard(
 ) -> Iterator[str]:
     writer, failures = job.writer, []
     yield writer.head
-    for record, text, error in results:
+    for record, text, error, _ in results:
         yield from (text, "EOD\n" * (writer.ends_with_eod and bool(text)))
         if error:
             failures.append(

@@ -29,6 +29,7 @@ class Result(NamedTuple):
     record: Record  # without its content
     text: str
     error: str = ""
+    has_typos: bool = False
 
 
 _loading = threading.Lock()
@@ -53,7 +54,11 @@ def run(job: Job, records: Sequence[Record], threads: int = 1) -> list[Result]:
         }
         pipeline(list(documents.values()), [records[index].number for index in documents], threads)
         texts = {index: write(document) for index, document in documents.items()}
-        return [Result(replace(record, content=""), texts.get(index, "")) for index, record in enumerate(records)]
+        corrected = {index for index, document in documents.items() if document.edits}
+        return [
+            Result(replace(record, content=""), texts.get(index, ""), has_typos=index in corrected)
+            for index, record in enumerate(records)
+        ]
     except Exception as error:
         if len(records) > 1:
             return [result for record in records for result in run(job, [record], threads)]

@@ -12,6 +12,7 @@ from kwja.text.layout import Layout, Passage, passages
 from kwja.text.user_dictionary import UserDictionary
 
 HEADS = typo.HEADS
+_LEAST_SUGGESTED = 0.5
 
 
 class TypoStage:
@@ -27,6 +28,7 @@ class TypoStage:
         self._featurize = CharFeaturizer(bundle.tokenizer, lexical=False)
         self._strings = sorted(self._featurize.vocabulary, key=self._featurize.vocabulary.__getitem__)
         self._threshold = bundle.manifest.thresholds["typo"] if threshold is None else threshold
+        self._least = min(self._threshold, _LEAST_SUGGESTED)
         self._backend = backend
         self._layout = layout
         self._user_dictionary = user_dictionary
@@ -34,20 +36,22 @@ class TypoStage:
     def __call__(self, documents: Sequence[Document]) -> None:
         owned = [(document, passage) for document in documents for passage in passages(document.text, self._layout)]
         for document in documents:
-            document.edits = []
+            document.suggestions = []
         for (document, passage), edits in zip(
             owned, self._edits([passage.folded for _, passage in owned]), strict=True
         ):
             own_words = self._user_dictionary.find(passage.folded) if self._user_dictionary and edits else ()
             for edit in typo.permitted(passage.folded, edits, own_words):
                 placed = _place(edit, passage)
-                if placed and (not document.edits or document.edits[-1].end < placed.start):
-                    document.edits.append(placed)
+                if placed and (not document.suggestions or document.suggestions[-1].end < placed.start):
+                    document.suggestions.append(placed)
+        for document in documents:
+            document.edits = [edit for edit in document.suggestions if edit.confidence > self._threshold]
 
     def _edits(self, texts: list[str]) -> list[list[Edit]]:
         edits: list[list[Edit]] = [[] for _ in texts]
         for batch in run_char_windows(self._backend, self._featurize, texts):
-            found = [(item, typo.suspects(item[2], self._threshold)) for item in batch]
+            found = [(item, typo.suspects(item[2], self._least)) for item in batch]
             found = [(item, positions) for item, positions in found if len(positions)]
             inputs = [{"states": outputs["states"], "positions": positions} for (_, _, outputs), positions in found]
             for ((index, window, outputs), positions), strings in zip(
@@ -57,7 +61,7 @@ class TypoStage:
                 edits[index] += [
                     Edit(edit.start + window.start, edit.end + window.start, edit.replacement, edit.confidence)
                     for edit in typo.decode(outputs | strings, positions, self._strings)
-                    if edit.confidence >= self._threshold and window.core_start <= edit.start + window.start < core_end
+                    if edit.confidence >= self._least and window.core_start <= edit.start + window.start < core_end
                 ]
         return edits
 

@@ -103,7 +103,7 @@ def decode(outputs: Arrays, positions: Array, strings: Sequence[str]) -> list[Ed
             step = Edit(
                 last.start, step.end, last.replacement + step.replacement, min(last.confidence, step.confidence)
             )
-        edits.append(Edit(step.start, step.end, step.replacement, float(step.confidence)))
+        edits.append(Edit(step.start, step.end, step.replacement, min(float(step.confidence), 1.0)))
     return edits
 
 
