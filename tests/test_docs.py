@@ -54,6 +54,12 @@ def test_the_readme_shows_real_output(analyzer):
     assert shown.removesuffix("...\n") in analyzer(TEXT).to_knp()
 
 
+def test_the_readme_shows_its_table_of_events(capsys):
+    (code,) = [code for code in blocks(READMES[0], "python") if ".events" in code]
+    exec(code)
+    assert [capsys.readouterr().out] == blocks(READMES[0], "tsv") == blocks(READMES[1], "tsv")
+
+
 def test_the_user_dictionary_example(tmp_path):
     from kwja import Analyzer
 

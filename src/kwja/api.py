@@ -4,14 +4,18 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import rhoknp
 
 from kwja import devices
-from kwja.document import Document
+from kwja.document import BasePhrase, Document
 from kwja.errors import InputError
 from kwja.formats import output
+from kwja.meaning.chains import Chain
+from kwja.meaning.mentions import Mention
+from kwja.meaning.outline import Event, Outline
 from kwja.options import Device, ModelSize, Normalize, Options, OutputFormat, Sentences, check_output, parse_stages
 from kwja.pipeline import Pipeline, check_text
 
@@ -21,11 +25,29 @@ _rhoknp_lock = threading.Lock()  # it numbers its units through class-wide count
 PathLike = str | os.PathLike[str]
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Analysis(Document):
     """An analysed document, which can write itself."""
 
     options: Options = field(default_factory=Options)
+
+    @cached_property
+    def _outline(self) -> Outline:
+        return Outline(self)
+
+    @property
+    def chains(self) -> list[Chain]:
+        """The people and things that are mentioned more than once."""
+        return self._outline.chains
+
+    @property
+    def events(self) -> list[Event]:
+        """Who did what: the predicates, with their arguments by name."""
+        return self._outline.events
+
+    def mention(self, base_phrase: BasePhrase) -> Mention:
+        """What a link to this base phrase means: 警視庁 for 庁は."""
+        return self._outline.mention(base_phrase)
 
     def write(self, output_format: str) -> str:
         """In any of the command's output formats."""

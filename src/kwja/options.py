@@ -68,6 +68,7 @@ class OutputFormat(_Choice):
     CONLLU = "conllu"
     TREE = "tree"
     HTML = "html"
+    EVENTS = "events"
     SUGGESTIONS = "suggestions"
 
 

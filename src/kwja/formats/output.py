@@ -42,6 +42,10 @@ def writer(output_format: OutputFormat | None, options: Options) -> Writer:
             from kwja.formats.tree import to_tree
 
             return Writer(to_tree, "txt")
+        case OutputFormat.EVENTS:
+            from kwja.formats import events
+
+            return Writer(events.to_events, "csv", events.HEAD)
         case OutputFormat.HTML:
             from kwja.formats import html
 

@@ -35,14 +35,18 @@ def is_target(head: Head, base_phrase: BasePhrase) -> bool:
     return "体言" in features and (head is COREFERENCE or _NOMINAL_PREDICATES.isdisjoint(features))
 
 
-def chains(base_phrases: list[BasePhrase]) -> dict[Referent, list[Referent]]:
-    """The coreference chain of each referent that is in one."""
+def chains(
+    base_phrases: list[BasePhrase], stand_ins: dict[BasePhrase, BasePhrase] | None = None
+) -> dict[Referent, list[Referent]]:
+    """The coreference chain of each referent that is in one. A base phrase's stand-in takes over its links."""
+    stand_ins = stand_ins or {}
     chain_of: dict[Referent, list[Referent]] = {}
     for base_phrase in base_phrases:
         for link in base_phrase.links:
             if link.label not in _COREFERENT:
                 continue
-            chain = chain_of.setdefault(base_phrase, [base_phrase])
+            source = stand_ins.get(base_phrase, base_phrase)
+            chain = chain_of.setdefault(source, [source])
             if (
                 isinstance(link.target, str)
                 and link.target.startswith("不特定")
@@ -50,7 +54,8 @@ def chains(base_phrases: list[BasePhrase]) -> dict[Referent, list[Referent]]:
             ):
                 chain.append(link.target)  # someone unspecified is a different one each time, unless numbered
                 continue
-            other = chain_of.setdefault(link.target, [link.target])
+            target = link.target if isinstance(link.target, str) else stand_ins.get(link.target, link.target)
+            other = chain_of.setdefault(target, [target])
             if other is not chain:
                 other += chain
                 chain_of.update({member: other for member in chain if chain_of.get(member) is chain})

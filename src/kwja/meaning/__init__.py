@@ -1,0 +1,1 @@
+"""Who did what: mentions, chains and events, derived from the links when they are asked for."""
