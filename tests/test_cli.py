@@ -15,7 +15,6 @@ from conftest import COMMAND, SAMPLE, TEXT, run
 
 import kwja
 from kwja.catalogue import bundled
-from kwja.options import MAX_DOCUMENT_LENGTH
 
 
 def without_ids(output):
@@ -161,10 +160,9 @@ def test_bad_input_loses_nothing_else(tmp_path):
     (tmp_path / "a.txt").write_bytes("猫\nEOD\n".encode() + b"a\n\xff\xfa\nEOD\n" + "犬\n".encode())
     (tmp_path / "b.bin").write_bytes(bytes(range(256)) * 40)
     (tmp_path / "c.gz").write_bytes(b"not gzip")
-    (tmp_path / "d.txt").write_text("あ" * (MAX_DOCUMENT_LENGTH + 10) + "\nEOD\n鳥\n", encoding="utf-8")
     output, errors = run("--tasks", "char", *(f"--filename={path}" for path in sorted(tmp_path.iterdir())), status=1)
-    assert output.splitlines()[1::2] == ["猫", "犬", "鳥"]
-    causes = [r"a\.txt, line 3: .*0xff on line 4", r"b\.bin: .*binary", r"c\.gz: ", r"d\.txt, line 1: .*--documents"]
+    assert output.splitlines()[1::2] == ["猫", "a", "犬"]
+    causes = [r"a\.txt, line 4: .*0xff", r"b\.bin: .*binary", r"c\.gz: "]
     assert all(re.search(cause, line) for cause, line in zip(causes, errors.splitlines(), strict=True))
 
 

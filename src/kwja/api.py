@@ -6,18 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import rhoknp
 
 from kwja import devices
 from kwja.document import BasePhrase, Document
-from kwja.errors import InputError
 from kwja.formats import output
 from kwja.meaning.chains import Chain
 from kwja.meaning.mentions import Mention
 from kwja.meaning.outline import Event, Outline
 from kwja.options import Device, ModelSize, Normalize, Options, OutputFormat, Sentences, check_output, parse_stages
-from kwja.pipeline import Pipeline, check_text
+from kwja.pipeline import Pipeline, shared_pipeline
+from kwja.text.sections import check_text
 
 _BATCH_CHARACTERS = 4000
 _rhoknp_lock = threading.Lock()  # it numbers its units through class-wide counters
@@ -96,15 +97,25 @@ class Analyzer:
         self.options = Options(
             stages=parse_stages(tasks if isinstance(tasks, str) else ",".join(tasks)),
             model_size=ModelSize.parse(model_size, "model_size"),
-            models=tuple(map(Path, [model] if isinstance(model, str | os.PathLike) else model)),
+            models=tuple(
+                Path(each).absolute() for each in ([model] if isinstance(model, str | os.PathLike) else model)
+            ),
             device=devices.resolve(Device.parse(device, "device")),
             normalize=Normalize.parse(normalize, "normalize"),
             sentences=Sentences.parse(sentences, "sentences"),
-            user_dict=None if user_dict is None else Path(user_dict),
+            user_dict=None if user_dict is None else Path(user_dict).absolute(),
             typo_threshold=typo_threshold,
         )
         self._pipeline = Pipeline(self.options)
         self._threads = threads or devices.cores()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Not the models, which the other process loads itself. The fingerprint keys caches such as `datasets`'."""
+        return {"options": self.options, "threads": self._threads, "fingerprint": self._pipeline.fingerprint}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.options, self._threads = state["options"], state["threads"]
+        self._pipeline = shared_pipeline(self.options, state["fingerprint"])
 
     def __call__(self, text: str, *, id: str = "") -> Analysis:
         document = self._document(text)
@@ -113,19 +124,22 @@ class Analyzer:
         return document
 
     def pipe(self, texts: Iterable[str]) -> Iterator[Analysis]:
-        """In order, reading a few texts ahead. A bad text raises once those before it have been given."""
+        """In order, reading a few texts ahead. An error is raised once the texts before it have been given."""
         if isinstance(texts, str):
             raise TypeError("pipe takes an iterable of texts; call the analyzer itself on one text")
         limit = _BATCH_CHARACTERS * (1 if self.options.device is Device.CPU else 25)
         batch: list[Analysis] = []
         done = size = 0
-        for text in texts:
+        documents = map(self._document, texts)
+        while True:
             try:
-                batch.append(self._document(text))
-            except (InputError, TypeError):
+                batch.append(next(documents))
+            except StopIteration:
+                break
+            except Exception:  # a bad text, or the user's own iterator's
                 yield from self._analyse(batch, done)
                 raise
-            if (size := size + len(text) + 1) >= limit:
+            if (size := size + len(batch[-1].text) + 1) >= limit:
                 yield from self._analyse(batch, done)
                 batch, done, size = [], done + len(batch), 0
         yield from self._analyse(batch, done)

@@ -2,16 +2,40 @@
 
 import importlib.util
 import logging
+import math
 import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 
 from kwja.options import Device
 
 _GPU_WORTHWHILE_BYTES = 2_000_000  # importing torch and loading onto a GPU take as long as a CPU needs for less
+_GROUPS, _OWN_GROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 logger = logging.getLogger("kwja")
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Those that this process may use, within its container's quota."""
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min([count, *_quotas()])
+
+
+def _quotas() -> Iterator[int]:
+    """In cores, of this process's control groups and those above them."""
+    try:
+        groups = [line.split(":", 2) for line in _OWN_GROUPS.read_text().splitlines()]
+    except OSError:
+        return
+    for _, controllers, name in groups:
+        version_1 = "cpu" in controllers.split(",")
+        names = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if version_1 else ("cpu.max",)
+        group = Path(name.lstrip("/"))
+        for folder in (group, *group.parents) if version_1 or not controllers else ():
+            with suppress(OSError, ValueError):  # no such file, or "max"
+                quota, period = " ".join((_GROUPS / controllers / folder / each).read_text() for each in names).split()
+                if int(quota) > 0:
+                    yield math.ceil(int(quota) / int(period))
 
 
 def resolve(device: Device, input_bytes: int = 0) -> Device:
@@ -19,7 +43,7 @@ def resolve(device: Device, input_bytes: int = 0) -> Device:
         return Device.CPU
     present = _gpus()
     if device is Device.AUTO:
-        return present[0] if present else Device.CPU
+        return Device.CUDA if Device.CUDA in present else Device.CPU  # MPS is untried, so it has to be asked for
     if device not in present:
         logger.warning("no %s device can be used (it needs the `gpu` extra too); using the CPU", device)
         return Device.CPU

@@ -1,7 +1,11 @@
 """An analysed document. Units refer to each other directly, and compare by identity."""
 
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
+
+_OPEN_NUMBER = re.compile("\ud800([0-9]+)\ud800")  # no text that is analysed holds a surrogate
 
 
 @dataclass(slots=True, eq=False)
@@ -110,11 +114,20 @@ class Edit:
 
 @dataclass(slots=True, frozen=True)
 class Origin:
-    """Where a document's text starts in the input."""
+    """Where a document's text starts in the input. A long document is analysed as several, each a section of it."""
 
     source: str = "<text>"
     line: int = 1
     is_escaped: bool = False  # its line ends are not the input's, as in JSONL
+    column: int = 0  # characters before it on its line
+    index: int = 0  # sections before it
+    offset: int = 0  # their characters
+    following: str = ""  # the next section's first character
+    id_prefix: str = ""  # of its sentences' ids
+
+    @property
+    def is_last(self) -> bool:
+        return not self.following
 
 
 @dataclass(slots=True, eq=False)
@@ -143,6 +156,10 @@ class Document:
     def corrected_text(self) -> str:
         return apply_edits(self.text, self.edits)
 
+    def sentence_number(self, index: int, first: int = 1) -> str:
+        """In the whole document. A later section can't know it yet, so there it is left open for `fill_numbers`."""
+        return f"\ud800{first + index}\ud800" if self.origin.index else str(first + index)
+
     def reset_text(self) -> None:
         """Make the text the words' surfaces end to end, for a document that was given as words."""
         position = 0
@@ -150,6 +167,35 @@ class Document:
             word.start, word.end = position, position + len(word.text)
             position = word.end
         self.text = "".join(sentence.text for sentence in self.sentences)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Links become numbers, as pickle and deepcopy would follow a chain of base phrases by recursion."""
+        numbers: dict[Any, int] = {unit: number for number, unit in enumerate(self.base_phrases)}
+        sentences = [
+            replace(sentence, base_phrases=[replace(unit) for unit in sentence.base_phrases])
+            for sentence in self.sentences
+        ]
+        _redirect(sentences, lambda target: numbers.get(target, target))
+        return {each.name: getattr(self, each.name) for each in fields(self)} | {"sentences": sentences}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            setattr(self, name, value)
+        units = self.base_phrases
+        _redirect(self.sentences, lambda target: units[target] if isinstance(target, int) else target)
+
+
+def _redirect(sentences: list[Sentence], change: Callable[[Any], Any]) -> None:
+    for sentence in sentences:
+        for unit in sentence.base_phrases:
+            unit.parent = change(unit.parent)
+            unit.links = [replace(link, target=change(link.target)) for link in unit.links]
+            unit.discourse = [replace(link, target=change(link.target)) for link in unit.discourse]
+
+
+def fill_numbers(text: str, sentences_before: int) -> str:
+    """Complete the sentence numbers in a section's ids or output."""
+    return _OPEN_NUMBER.sub(lambda match: str(sentences_before + int(match[1])), text)
 
 
 def apply_edits(text: str, edits: list[Edit]) -> str:

@@ -8,7 +8,7 @@ from typing import Self
 from kwja.errors import OptionError
 
 STAGES = ("typo", "char", "seq2seq", "word")  # users choose them with --tasks, as in the original
-MAX_DOCUMENT_LENGTH = 2_000_000  # characters
+MAX_DOCUMENT_LENGTH = 2_000_000  # characters, where a document is held whole
 
 
 class _Choice(StrEnum):
@@ -91,6 +91,10 @@ class Options:
             isinstance(threshold, bool) or not isinstance(threshold, int | float) or not 0 < threshold <= 1
         ):
             raise OptionError(f"typo_threshold must be a number above 0 and at most 1, not {threshold!r}")
+
+    @property
+    def starts_from_text(self) -> bool:
+        return self.stages[0] in ("typo", "char")
 
     @property
     def modules(self) -> list[str]:

@@ -1,24 +1,25 @@
 """The chain typo → char → word, over documents in memory. Every interface runs this."""
 
 import hashlib
-import re
+import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from itertools import chain
 
 from kwja import catalogue
 from kwja.backends import Backend, onnx
 from kwja.bundle import Bundle
 from kwja.document import Document
-from kwja.errors import InputError, ModelError
+from kwja.errors import ModelError
 from kwja.formats.user_dictionary import read_user_dictionary
-from kwja.options import MAX_DOCUMENT_LENGTH, Device, Normalize, Options, Sentences
+from kwja.options import Device, Normalize, Options, Sentences
 from kwja.stages import char, typo, word
-from kwja.text.folding import original_normal_form
+from kwja.text import sections
 from kwja.text.layout import Layout
 from kwja.version import __version__
 
 _HEADS = {"typo": typo.HEADS, "char": char.HEADS, "word": word.HEADS}
-_SAFE_ID = re.compile(r"[A-Za-z0-9_-]+")  # what rhoknp reads back
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def load_models(options: Options) -> dict[str, tuple[Bundle, Backend]]:
@@ -38,16 +39,6 @@ def _backend(bundle: Bundle, device: Device) -> Backend:
 
         return TorchBackend(bundle, device)
     return onnx.OnnxBackend(bundle)
-
-
-def check_text(text: str) -> None:
-    if len(text) > MAX_DOCUMENT_LENGTH:
-        raise InputError(
-            f"the document has over {MAX_DOCUMENT_LENGTH:,} characters: "
-            "split it with --documents paragraph, --documents line or EOD lines"
-        )
-    if match := _SURROGATE.search(text):
-        raise InputError(f"the text is not valid Unicode at character {match.start()}: was it in another encoding?")
 
 
 class Pipeline:
@@ -78,30 +69,57 @@ class Pipeline:
             self._stages.append(word.WordStage(*models["word"], words_only=words_only, user_dictionary=user_dictionary))
 
     def __call__(self, documents: Sequence[Document], numbers: Sequence[int], threads: int = 1) -> None:
-        """Analyse in place. `numbers` are the documents' places in the run, which make their ids unique."""
-        starts_from_text = self.options.stages[0] in ("typo", "char")
-        for document in documents:
-            check_text(document.text)
-            if starts_from_text:
-                if document.sentences:
-                    document.text, document.sentences = "\n".join(sentence.text for sentence in document.sentences), []
-                if self.options.normalize is Normalize.NFKC:
-                    document.text = original_normal_form(document.text.strip())
-            elif self.options.stages[0] == "seq2seq":
-                for sentence in document.sentences:
-                    sentence.comment = None
-        with onnx.threads(threads):
-            for stage in self._stages:
-                stage(documents)
+        """Analyse whole documents in place. `numbers` are their places in the run, which make their ids unique."""
+        cut = []
         for document, number in zip(documents, numbers, strict=True):
-            _assign_ids(document, number, first=int(starts_from_text))
+            sections.check_text(document.text)
+            if document.sentences:
+                cut.append(list(sections.of_sentences(document, document.sentences, number, self.options)))
+            else:
+                cut.append(list(sections.of_text(document, [document.text], number, self.options)))
+        parts = list(chain.from_iterable(cut))
+        # A long document's sections run side by side, so that one is decoded while another is in the models.
+        if threads > 1 and len(parts) - len(documents) >= threads - 1 and self.options.device is Device.CPU:
+            pool = ThreadPoolExecutor(threads)
+            try:
+                list(pool.map(lambda section: self.analyse([section]), parts))
+            finally:
+                pool.shutdown(cancel_futures=True)
+        else:
+            self.analyse(parts, threads)
+        for document, own in zip(documents, cut, strict=True):
+            sections.join(own, document)
+
+    def analyse(self, parts: Sequence[Document], threads: int = 1) -> None:
+        """Analyse in place what `text.sections` has cut."""
+        texts = [section.text for section in parts]
+        for section in parts:
+            if not self.options.starts_from_text:
+                for sentence in section.sentences if self.options.stages[0] == "seq2seq" else ():
+                    sentence.comment = None
+            elif section.origin.index == 0 and self.options.normalize is Normalize.NONE:
+                section.text = section.text.lstrip().rjust(len(section.text), "\n")  # no document starts with a blank
+        try:
+            with onnx.threads(threads):
+                for stage in self._stages:
+                    stage(parts)
+        finally:
+            for section, text in zip(parts, texts, strict=True):
+                section.text = text
+        for section in parts:
+            for index, sentence in enumerate(section.sentences):
+                number = section.sentence_number(index, first=int(self.options.starts_from_text))
+                sentence.id = sentence.id or f"{section.origin.id_prefix}-{number}"
 
 
-def _assign_ids(document: Document, number: int, first: int) -> None:
-    """A made-up id comes from the text, so that a run can be repeated and two runs seldom collide."""
-    content = "".join(document.text.split())
-    made_up = f"{hashlib.sha256(content.encode()).hexdigest()[:12]}-{number}"
-    document.id = document.id or made_up
-    prefix = document.id if _SAFE_ID.fullmatch(document.id) else made_up
-    for index, sentence in enumerate(document.sentences, first):
-        sentence.id = sentence.id or f"{prefix}-{index}"
+_loading = threading.Lock()
+_cached_pipeline = lru_cache(maxsize=4)(lambda options, fingerprint: Pipeline(options))
+
+
+def shared_pipeline(options: Options, fingerprint: str = "") -> Pipeline:
+    """Loaded once a process; a forked one inherits it. `fingerprint` is that of the client's pipeline."""
+    with _loading:
+        pipeline: Pipeline = _cached_pipeline(options, fingerprint)
+    if fingerprint and fingerprint != pipeline.fingerprint:
+        raise ModelError("a worker has another version of kwja, of a model or of the user dictionary than its client")
+    return pipeline

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+import numpy as np
+
 from kwja.bundle import Bundle
 from kwja.errors import ModelError
 from kwja.features.arrays import Arrays
@@ -39,6 +41,10 @@ class OnnxBackend:
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # it keeps a plan for every input shape that it has seen
+        if any(path.is_symlink() for path in bundle.weight_files):  # it refuses a link that leaves the graph's folder
+            weights = {path.name: np.fromfile(path, np.uint8) for path in bundle.weight_files}
+            sizes = [len(content) for content in weights.values()]
+            options.add_external_initializers_from_files_in_memory(list(weights), list(weights.values()), sizes)
         self._sessions = {
             name.removesuffix(".onnx"): onnxruntime.InferenceSession(
                 bundle.folder / name, options, ["CPUExecutionProvider"]

@@ -1,5 +1,6 @@
 """`kwja` itself: analyse a text, files or standard input."""
 
+import io
 import logging
 import os
 import sys
@@ -33,7 +34,7 @@ def analyze(
     context: typer.Context,
     text: Annotated[str | None, typer.Option(help="One document.")] = None,
     filename: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="A file, which may be .gz or .xz. Repeatable.")
+        list[Path] | None, typer.Option(metavar="FILE", help="A file, which may be .gz, .xz or .bz2. Repeatable.")
     ] = None,
     tasks: shared.TasksOption = "char,word",
     input_format: shared.InputFormatOption = InputFormat.RAW,
@@ -66,6 +67,10 @@ def analyze(
         return
     if text is not None and filename:
         raise InputError("--text and --filename can't be combined")
+    if sys.__stdout__ is None:
+        raise KwjaError("can't write the output: standard output is closed")
+    if sys.__stdin__ is None and text is None and not filename:
+        raise InputError("standard input is closed: give --text or --filename")
     size = shared.total_bytes(filename or [])
     options, workers = shared.settle(parameters, size)
     check_output(output_format, options.stages)
@@ -75,7 +80,6 @@ def analyze(
                 f"{path}: {'Is a directory; see kwja annotate' if path.exists() else 'No such file or directory'}"
             )
 
-    from kwja.formats.records import Reader
     from kwja.jobs import stream, work
 
     if input_format.has_words:
@@ -83,7 +87,8 @@ def analyze(
             "the input's own analysis is replaced; its %s kept",
             "text is" if options.stages[0] in ("typo", "char") else "words are",
         )
-    reader, job = Reader(input_format, documents, encoding), work.Job(options, input_format, output_format)
+    job = work.Job(options, output_format)
+    reader = job.reader(input_format, documents, encoding)
     if text is not None:
         records = reader.text(
             text.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
@@ -93,19 +98,28 @@ def analyze(
     else:
         if sys.stdin.isatty():
             logger.info("type a text, then a line EOD; Ctrl-D ends")
-        # Not sys.stdin's own buffer, whose lock a thread that is still reading would hold at exit.
-        records = reader.stdin(open(sys.stdin.fileno(), "rb", closefd=False))  # noqa: SIM115
+        records, size = reader.stdin(stdin := _open_stdin()), os.fstat(0).st_size * stdin.seekable()
     failed = False
     with shared.progress_bar(
         size, shown=text is None and not (quiet or sys.stdout.isatty() or (sys.stdin.isatty() and not filename))
     ) as advance:
         printer = _Printer(job.writer)
-        for results in stream.analyse(job, records, workers):
+        assemble = work.Assembler(job.writer)
+        for batch in stream.analyse(job, records, workers):
+            results = list(map(assemble, batch))
             failed |= printer.print(results)
             failed |= output_format is OutputFormat.SUGGESTIONS and any(result.has_typos for result in results)
             advance(results[-1].record.progress)
         printer.close()
     raise typer.Exit(int(failed))
+
+
+def _open_stdin() -> io.BufferedReader:
+    """Not sys.stdin's own buffer, whose lock a thread that is still reading would hold at exit."""
+    from kwja.jobs.read_ahead import ReadAhead
+
+    file = io.FileIO(sys.stdin.fileno(), closefd=False)
+    return io.BufferedReader(file if file.seekable() or file.isatty() else ReadAhead(file.fileno()))
 
 
 class _Printer:
@@ -116,15 +130,16 @@ class _Printer:
     def print(self, results: Iterable["Result"]) -> bool:
         """Says whether any of them failed."""
         pieces, failed = [], False
-        for record, text, error, _ in results:
-            if error:
-                logger.error("%s: %s", record.place, error)
+        for result in results:
+            record, text = result.record, result.text
+            for line, cause in result.problems:
+                logger.error("%s%s: %s", record.origin.source, f", line {line}" if line else "", cause)
                 failed = True
             if text:
                 pieces += ["" if self._is_open else self._writer.head, text]
                 self._is_open = True
             # On standard input the reply's own EOD serves, as a client takes the first for the end.
-            if record.ends_request or (text and self._writer.ends_with_eod and not record.is_request):
+            if record.ends_request or (result.ends_document and self._writer.ends_with_eod and not record.is_request):
                 pieces.append(self._writer.tail * self._is_open + "EOD\n")
                 self._is_open = False
         _write(*pieces)

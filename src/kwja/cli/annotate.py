@@ -1,8 +1,6 @@
 """`kwja annotate`."""
 
-from collections.abc import Iterator
-from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -36,41 +34,24 @@ def annotate(
 ) -> None:
     """Annotate a corpus into ordered shards. Run it again to resume."""
     parameters = dict(locals())
-    from kwja.formats.records import Reader
     from kwja.jobs import annotate as corpus_job
     from kwja.jobs.work import Job
 
     paths = corpus_job.list_inputs(inputs, output)
     size = shared.total_bytes(paths)
-    options, workers = shared.settle(parameters, 0 if scheduler else size)
-    check_output(output_format, options.stages)
-    job, reader = Job(options, input_format, output_format), Reader(input_format, documents, encoding)
-    with _cluster(scheduler) as (executor, threads), shared.progress_bar(size, shown=not quiet) as advance:
-        failed = corpus_job.annotate(
-            job, reader, paths, output, shard_size, jobs or threads or workers, executor, advance
-        )
+    with ExitStack() as stack:
+        if scheduler:
+            from kwja.jobs.cluster import connect
+
+            cluster = stack.enter_context(connect(scheduler))
+            options, _ = shared.settle(parameters, size, cluster.resolve)
+            executor, workers = cluster.executor, jobs or cluster.threads
+        else:
+            executor, (options, workers) = None, shared.settle(parameters, size)
+        check_output(output_format, options.stages)
+        job = Job(options, output_format)
+        advance = stack.enter_context(shared.progress_bar(size, shown=not quiet))
+        reader = job.reader(input_format, documents, encoding)
+        failed = corpus_job.annotate(job, reader, paths, output, shard_size, workers, executor, advance)
     if failed:
-        raise KwjaError(f"{failed} of the documents failed: see {output / 'failures.jsonl'}")
-
-
-@contextmanager
-def _cluster(address: str | None) -> Iterator[tuple[Executor | None, int]]:
-    """With the number of threads that it has now. Dask runs a lost worker's batches again."""
-    if address is None:
-        yield None, 0
-        return
-    from concurrent.futures import CancelledError
-
-    from distributed import Client, KilledWorker
-
-    try:
-        client = Client(address, timeout=15, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise KwjaError(f"can't reach the scheduler at {address}: {error}") from error
-    with client:
-        try:
-            yield client.get_executor(pure=False), sum(client.nthreads().values())
-        except (KilledWorker, CancelledError) as error:
-            raise KwjaError(
-                "the cluster lost the job. Finished shards are kept: run the same command to resume"
-            ) from error
+        raise KwjaError(f"{failed} of the documents failed, wholly or in part: see {output / 'failures.jsonl'}")

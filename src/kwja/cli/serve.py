@@ -9,6 +9,8 @@ from kwja.cli import shared
 from kwja.errors import KwjaError
 from kwja.options import Sentences, check_output
 
+_GRACE = 3  # seconds that requests get to finish after SIGTERM
+
 
 def serve(
     host: Annotated[
@@ -34,17 +36,17 @@ def serve(
     check_output(output_format, options.stages)
     import uvicorn
 
-    from kwja.jobs import processes, server, work
+    from kwja.jobs import server, work
+    from kwja.jobs.batcher import Batcher
 
     job = work.Job(options, output_format=output_format)
     work.pipeline_for(job)
-    executor = processes.start_workers(workers, options.device)
-    executor.submit(work.run, job, []).result()  # the workers start before there is a socket for them to inherit
+    batcher = Batcher(job, workers, queue_size)  # the workers start before there is a socket for them to inherit
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise KwjaError(f"can't listen on {host}:{port}: {error.strerror}") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     typer.echo(f"kwja: serving on http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}", err=True)
-    app = server.create_app(job, server.Batcher(executor, workers, queue_size), max_bytes)
-    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+    app = server.create_app(job, batcher, max_bytes)
+    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_GRACE)).run([listener])

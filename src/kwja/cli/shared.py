@@ -61,7 +61,8 @@ DocumentsOption = Annotated[
     Documents, _choice("What a document of raw input is: up to an EOD line, a line, a paragraph or a file.")
 ]
 EncodingOption = Annotated[
-    str | None, typer.Option(callback=_encoding, help="By default UTF-8, UTF-16, CP932 and EUC-JP are told apart.")
+    str | None,
+    typer.Option(callback=_encoding, help="By default UTF-8, UTF-16, CP932, EUC-JP and ISO-2022-JP are told apart."),
 ]
 JobsOption = Annotated[
     int | None, typer.Option("--jobs", "-j", min=1, help="Worker processes.  [default: one for each core]")
@@ -70,7 +71,9 @@ ConfigFileOption = Annotated[Path | None, typer.Option(metavar="FILE", help="YAM
 QuietOption = Annotated[bool, typer.Option("--quiet", "-q", help="Show no prompt, progress or information.")]
 
 
-def settle(parameters: dict[str, Any], input_bytes: int = 0) -> tuple[Options, int]:
+def settle(
+    parameters: dict[str, Any], input_bytes: int = 0, resolve: Callable[[Device, int], Device] = devices.resolve
+) -> tuple[Options, int]:
     """From a command's parameters: the analysis options, and the number of workers. Flags win over the config file."""
     from kwja.cli.config import read_config
 
@@ -86,7 +89,7 @@ def settle(parameters: dict[str, Any], input_bytes: int = 0) -> tuple[Options, i
         stages=parse_stages(given["tasks"], given.get("input_format", InputFormat.RAW)),
         model_size=ModelSize.parse(given.get("model_size", "base"), "model_size"),
         models=tuple(path.absolute() for path in parameters.get("model") or ()),
-        device=devices.resolve(Device.parse(given.get("device", "auto"), "device"), input_bytes),
+        device=resolve(Device.parse(given.get("device", "auto"), "device"), input_bytes),
         normalize=Normalize.parse(given.get("normalize", "none"), "normalize"),
         sentences=parameters.get("sentences", Sentences.AUTO),
         user_dict=parameters["user_dict"].absolute() if parameters.get("user_dict") else None,

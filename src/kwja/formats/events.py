@@ -40,8 +40,9 @@ def _with_sentences(events: list[Event]) -> Iterator[tuple[Event, str]]:
 def _row(document: Document, event: Event, sentence: str) -> tuple[str | float | None, ...]:
     arguments = {case: fillers[0] for case, fillers in event.arguments.items()}
     confidence = min((argument.confidence for argument in arguments.values()), default=None)
+    offset = document.origin.offset
     return (
-        *(document.id, event.sentence.id, event.start, event.end),
+        *(document.id, event.sentence.id, offset + event.start, offset + event.end),
         *(event.text, event.lemma, event.kind, event.voice, event.tense, event.negated),
         *map(event.name, CASES),
         " ".join(case for case, argument in arguments.items() if argument.omitted),

@@ -1,23 +1,46 @@
-"""Opening files, and turning their bytes into text."""
+"""Opening files, and turning their bytes into lines of text."""
 
+import bz2
+import codecs
 import gzip
 import io
 import lzma
 import re
 import zlib
+from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from kwja.errors import InputError
 
-READ_ERRORS = (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error)
-UNDECODED = re.compile("[\udc80-\udcff]")  # what stands for a byte that the encoding has no character for
-_DECOMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
-_JAPANESE = re.compile("[\u3000-\u9fff\uff01-\uff9f]")
-_KANA = re.compile("[ぁ-ヶ]")
-_OTHER_ENCODINGS = ["cp932", "euc_jp", "utf_16"]
-_SAMPLE_BYTES = 1 << 16
+READ_ERRORS = (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error, InputError)
+_DECOMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
+_COMPRESSED = re.compile("application/.*(zip|zstd|xz|7z|rar|tar|lz|compress)")
+_NARROW = ["utf-8", "cp932", "euc_jis_2004", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext"]
+_WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_LEAST_CONFIDENCE = 0.1
+_SAMPLE_BYTES = 1 << 14
+_LINE_START = 14  # bytes
+_PIECE = 1 << 20  # characters of a line that are read at once
+_NOT_PLAIN_ASCII = re.compile(rb"[^\t\n\r -~]")
+_FROM_NOT_PLAIN_ASCII = re.compile(_NOT_PLAIN_ASCII.pattern + rb"[^\r\n]*")
+_UNDECODED = re.compile("[\ud800-\udfff]|\x1b(?=\\$[@B])")  # a marked byte, or ISO-2022-JP read as something else
+
+
+def _mark(error: UnicodeError) -> tuple[str, int]:
+    """As surrogateescape, which refuses the bytes of UTF-16 and ISO-2022-JP that are below 0x80."""
+    assert isinstance(error, UnicodeDecodeError)
+    return "".join(chr(0xDC00 + byte) for byte in error.object[error.start : error.end]), error.end
+
+
+codecs.register_error("kwja.mark", _mark)
+
+
+def undecoded_byte(line: str) -> int | None:
+    """The first byte of one of `lines` that its encoding has no character for."""
+    return ord(match[0]) & 0xFF if (match := _UNDECODED.search(line)) else None
 
 
 def open_file(path: Path) -> io.BufferedReader:
@@ -47,56 +70,75 @@ class _Rejoined(io.RawIOBase):
         return len(data)
 
 
-def decode(stream: io.BufferedIOBase, encoding: str | None, newline: str | None = None) -> io.TextIOWrapper:
-    """Lazily, so that it serves a pipe that stays open. Bytes that can't be decoded come out as UNDECODED."""
-    head = b""
-    if encoding is None:
-        head = stream.read1(_SAMPLE_BYTES)
-        head += b"" if head.endswith(b"\n") else stream.readline(256 * _SAMPLE_BYTES)
-        encoding = _encoding_of(head)
-    return io.TextIOWrapper(io.BufferedReader(_Rejoined(head, stream)), encoding, "surrogateescape", newline)
+def lines(stream: io.BufferedIOBase, encoding: str | None) -> Iterator[tuple[int, str]]:
+    """Numbered, with their line ends as they are, and lazily, so that it serves a pipe that stays open.
+
+    A very long line comes in pieces of one number.
+    """
+    number, previous = 0, "\n"
+    for text in _decode(stream, encoding):
+        while piece := text.readline(_PIECE):
+            starts_line = previous == "\n" or (previous == "\r" and piece != "\n")
+            number, previous = number + starts_line, piece[-1]
+            yield number, piece.removeprefix("\ufeff") if starts_line else piece  # `cat` leaves one for each file
 
 
-def _encoding_of(head: bytes) -> str:
-    # UTF-8 with a stray byte is often valid CP932 too, and would silently turn into nonsense.
-    as_utf8 = head.decode("utf_8", "surrogateescape")[:_SAMPLE_BYTES]
-    is_utf8 = 2 * len(UNDECODED.findall(as_utf8)) <= len(_JAPANESE.findall(as_utf8))
-    encoding = "utf_8" if is_utf8 else _other_encoding(head)
-    if encoding != "utf_16" and head.count(0) > 8 + len(head) // 500 and b"\nEOD" not in head:
+def _decode(stream: io.BufferedIOBase, encoding: str | None) -> Iterator[io.TextIOWrapper]:
+    """Until the encoding is clear, text is read as UTF-8, where a line in another one shows as undecoded."""
+
+    def text(head: bytes, rest: io.BufferedIOBase) -> io.TextIOWrapper:
+        return io.TextIOWrapper(io.BufferedReader(_Rejoined(head, rest)), encoding or "utf-8", "kwja.mark", newline="")
+
+    while head := stream.read1(_SAMPLE_BYTES):
+        if encoding is None:
+            head += stream.read1(_SAMPLE_BYTES) if stream.seekable() and _NOT_PLAIN_ASCII.search(head) else b""
+            head += b"" if head.endswith(b"\n") else stream.readline(16 * _PIECE)
+        if encoding := _encoding_of(head, encoding):
+            yield text(head, stream)
+            return
+        yield text(head, io.BytesIO())
+
+
+def _encoding_of(head: bytes, given: str | None) -> str | None:
+    """None while it is unclear. Raises for what is not text."""
+    if not (first := _NOT_PLAIN_ASCII.search(head)):
+        return given
+    import chardet  # here, as --text has no use for it
+
+    is_request = b"\nEOD" in head  # so it is neither UTF-16 nor a binary file, whatever its first bytes
+    has_nul = b"\0" in head and not is_request
+    detect = partial(
+        chardet.detect,
+        max_bytes=_SAMPLE_BYTES,
+        include_encodings=_NARROW if is_request else _NARROW + _WIDE,
+        no_match_encoding=None,
+        compat_names=False,
+    )
+    sample = head if has_nul else head[head.rfind(b"\n", 0, first.start()) + 1 :]
+    guesses = [guess := detect(sample)]
+    if _COMPRESSED.match(kind := guess["mime_type"] or ""):
+        raise InputError(f"it is compressed ({kind}): unpack it first; kwja reads only files named .gz, .xz and .bz2")
+    if given:
+        return given
+    if has_nul and guess["encoding"] in (None, "utf-16-le", "utf-16-be"):  # it often takes one order for the other
         raise InputError(
             "it holds binary data, not text; if it is UTF-16 without a byte-order mark, name its --encoding"
         )
-    return encoding
-
-
-def _other_encoding(head: bytes) -> str:
-    from charset_normalizer import from_bytes  # here, as most input has no use for it
-
-    whole_units = head[:-1] if len(head) % 2 and head.endswith(b"\n") else head  # a UTF-16 line end is two bytes
-    match = from_bytes(whole_units, cp_isolation=_OTHER_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-    # One bad request must not settle the encoding of all that follow it.
-    evidence = _KANA if b"\nEOD" in head else _JAPANESE
-    return match.encoding if match and (evidence.search(str(match)) or (b"\0" in head and match.bom)) else "utf_8"
-
-
-def lines(text: io.TextIOWrapper, limit: int) -> Iterator[str]:
-    """With their line ends, and without a byte-order mark. A line is cut after `limit` characters."""
-    line = text.readline(limit).removeprefix("\ufeff")
-    while line:
-        yield line
-        while len(line) >= limit - 1 and not line.endswith(("\n", "\r")):
-            line = text.readline(limit)
-        line = text.readline(limit)
+    if guess["encoding"] is None:  # one bad byte rules out every encoding, and so does a long run of kana alone
+        guesses = [detect(start, max_bytes=_LINE_START) for start in _FROM_NOT_PLAIN_ASCII.findall(sample)[:100]]
+    votes = Counter(guess["encoding"] for guess in guesses if guess["confidence"] >= _LEAST_CONFIDENCE)
+    return max(filter(None, votes), key=votes.__getitem__, default=None)
 
 
 def read_text(path: Path) -> str:
     """A whole file, with LF line ends."""
     with open_file(path) as file:
         try:
-            text = decode(decompress(file, path.name), None).read().removeprefix("\ufeff")
-        except (*READ_ERRORS, InputError) as error:
+            text = "".join(part.read() for part in _decode(decompress(file, path.name), None))
+        except READ_ERRORS as error:
             raise InputError(f"{path}: {error}") from error
-    if match := UNDECODED.search(text):
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if match := _UNDECODED.search(text):
         line = text.count("\n", 0, match.start()) + 1
-        raise InputError(f"{path}, line {line}: it is not text in UTF-8, UTF-16, CP932 or EUC-JP")
+        raise InputError(f"{path}, line {line}: its encoding is unclear or a byte is damaged: save it as UTF-8")
     return text

@@ -17,6 +17,10 @@ from kwja.text.folding import tidy
 logging.getLogger("rhoknp").setLevel(logging.ERROR)  # it warns of every oddity of the public corpora
 
 _COMMENT = re.compile(r"# S-ID: ?(\S+) ?(.*)")
+_PHRASE = re.compile(r"\* (?:\d+ )?(-?\d+)[DPAI](?: |$)")
+_UNIT = re.compile(r"[*+](?: (?:\d+ )?-?\d+[DPAI])?(?: <.*| *)$")
+_JUMAN_SPACE = re.compile(r"^(?:\\?  ){3}(?=\S)")  # JUMAN and Juman++ 1 escape a space with a backslash
+_MAY_BE_ESCAPED = re.compile(r"[\\\u3000”＜＞]")
 _DOCUMENT_IDS = (rhoknp.Sentence.SID_PAT_KWDLC, rhoknp.Sentence.SID_PAT_WAC, re.compile(r"(?P<did>.*?)-?\d*$"))
 
 
@@ -27,6 +31,7 @@ class Block(NamedTuple):
     id: str
     comment: str | None
     lines: list[str]
+    is_closed: bool = True  # the input did not end before its EOS
 
 
 def document_id(sentence_id: str) -> str:
@@ -34,21 +39,27 @@ def document_id(sentence_id: str) -> str:
 
 
 def blocks(lines: Iterable[tuple[int, str]]) -> Iterator[Block]:
-    """Group numbered lines, without their line ends, into sentences."""
-    block = None
+    """Group numbered lines, without their line ends, into sentences. One without EOS ends at the next's start."""
+    block, has_root = None, False
     for number, line in lines:
-        if line.strip() == "EOS":
-            if block and block.lines:
+        if not line.strip():
+            continue
+        is_end = line.strip() == "EOS"
+        is_comment = line.startswith(("#", ";;")) and not rhoknp.Morpheme.is_morpheme_line(line)
+        header, phrase = is_comment and _COMMENT.match(line), _PHRASE.match(line)
+        if block and (is_end or (header and block.lines) or (phrase and has_root and not block.id)):
+            if block.lines:
                 yield block
-            block = None
-        elif line.strip():
+            block, has_root = None, False
+        if not is_end:
             block = block or Block(number, "", None, [])
-            if not line.startswith("#") or rhoknp.Morpheme.is_morpheme_line(line):
+            has_root |= bool(phrase and phrase[1] == "-1")
+            if header:
+                block = block._replace(id=header[1], comment=header[2].strip())
+            elif not is_comment:
                 block.lines.append(line)
-            elif match := _COMMENT.match(line):
-                block = block._replace(id=match[1], comment=match[2].strip())
     if block and block.lines:
-        yield block
+        yield block._replace(is_closed=False)
 
 
 def group_documents(sentences: Iterable[Block]) -> Iterator[list[Block]]:
@@ -57,33 +68,35 @@ def group_documents(sentences: Iterable[Block]) -> Iterator[list[Block]]:
         yield list(group)
 
 
-def _parse(block: Block, input_format: str) -> rhoknp.Sentence:
-    parse = rhoknp.Sentence.from_knp if input_format == "knp" else rhoknp.Sentence.from_jumanpp
+def _parse(block: Block) -> rhoknp.Sentence:
     try:
-        sentence = parse("\n".join([*block.lines, "EOS"]), post_init=False)
+        sentence = rhoknp.Sentence.from_knp("\n".join([*block.lines, "EOS"]), post_init=False)
         _ = sentence.morphemes[0]
     except (ValueError, IndexError, AssertionError) as error:
-        raise InputError(
-            f"the sentence at line {block.line_number} is not in {input_format} format: {error}"
-        ) from error
+        raise InputError(f"the sentence at line {block.line_number} is not in knp format: {error}") from error
     return sentence
 
 
-def read_words(sentences: list[Block], input_format: str) -> Document:
-    """Only the sentences and the words' surfaces."""
-    document = Document("", document_id(sentences[0].id))
-    for block in sentences:
-        words = [
-            Word(morpheme.text, standard=tidy(morpheme.text)) for morpheme in _parse(block, input_format).morphemes
-        ]
-        document.sentences.append(Sentence(words, id=block.id, comment=block.comment))
-    document.reset_text()
-    return document
+def read_words(block: Block, input_format: str) -> Sentence:
+    """Only the surfaces. One process reads for all the workers, so lines are matched, and no more is built of them."""
+    words = []
+    for line in block.lines:
+        line = _JUMAN_SPACE.sub(r"\\␣ \\␣ \\␣ ", line)
+        if match := rhoknp.Morpheme.PAT.match(line) or rhoknp.Morpheme.PAT_REPEATED.match(line):
+            text = rhoknp.Morpheme.from_jumanpp(line).text if _MAY_BE_ESCAPED.match(line) else match["surf"]
+            words.append(Word(text, standard=tidy(text)))
+        elif not (line.startswith("@ ") or (input_format == "knp" and _UNIT.match(line))):
+            raise InputError(f"the sentence is not in {input_format} format: {line[:100]}")
+    if not words:
+        raise InputError("the sentence has no words")
+    if not block.is_closed and any(word.text == "。" for word in words[:-1]):
+        raise InputError("the sentences from here on have no EOS lines between them")
+    return Sentence(words, id=block.id, comment=block.comment)
 
 
 def read_annotated(sentences: list[Block]) -> Document:
     """Every layer of a KNP document, with labels as they are written."""
-    parsed = [_parse(block, "knp") for block in sentences]
+    parsed = [_parse(block) for block in sentences]
     document = Document("", document_id(sentences[0].id), list(map(_sentence, sentences, parsed)))
     addresses = {
         (sentence.id, index): base_phrase

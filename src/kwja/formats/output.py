@@ -15,6 +15,7 @@ class Writer(NamedTuple):
     head: str = ""  # before and after all the documents of a file or a reply
     tail: str = ""
     ends_with_eod: bool = False
+    needs_whole: bool = False  # the others are given a long document section by section
 
 
 def writer(output_format: OutputFormat | None, options: Options) -> Writer:
@@ -33,7 +34,7 @@ def writer(output_format: OutputFormat | None, options: Options) -> Writer:
         case OutputFormat.JSONL:
             from kwja.formats.jsonl import to_json
 
-            return Writer(lambda document: to_json(document) + "\n", "jsonl")
+            return Writer(lambda document: to_json(document) + "\n", "jsonl", needs_whole=True)
         case OutputFormat.CONLLU:
             from kwja.formats.conllu import to_conllu
 
@@ -49,7 +50,7 @@ def writer(output_format: OutputFormat | None, options: Options) -> Writer:
         case OutputFormat.HTML:
             from kwja.formats import html
 
-            return Writer(html.to_html, "html", html.HEAD, html.TAIL)
+            return Writer(html.to_html, "html", html.HEAD, html.TAIL, needs_whole=True)
         case OutputFormat.SUGGESTIONS:
             from kwja.formats.suggestions import to_suggestions
 

@@ -14,7 +14,9 @@ _BLANKS = {" ": "\\␣", "\t": "\\t"}
 def to_text(document: Document, *, one_line: bool = False) -> str:
     text = _LINE_END.sub("\n", document.corrected_text)
     text = _EOD_LINE.sub(r"\1ＥＯＤ", text.replace("\n", "") if one_line else text)
-    return f"{text}\n" if text.strip() else ""
+    if not document.origin.is_last:
+        return text
+    return f"{text}\n" if text.strip() or document.origin.index else ""
 
 
 def to_words(document: Document) -> str:

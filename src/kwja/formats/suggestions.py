@@ -19,7 +19,8 @@ def to_suggestions(document: Document) -> str:
     lines = []
     for edit in (in_words(text, edit) for edit in document.suggestions):
         line = bisect_right(line_starts, edit.start) - 1
-        place = f"{origin.source}:{origin.line + line}:{edit.start - line_starts[line] + 1}"
+        column = edit.start - line_starts[line] + (0 if line else origin.column)
+        place = f"{origin.source}:{origin.line + line}:{column + 1}"
         lines.append(f"{place}: {text[edit.start : edit.end]} → {edit.replacement} ({edit.confidence:.2f})")
     return "".join(f"{_printable(line)}\n" for line in lines)
 

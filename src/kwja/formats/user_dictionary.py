@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from pathlib import Path
 
 from kwja.errors import InputError
@@ -9,18 +10,23 @@ from kwja.formats.files import read_text
 from kwja.lexicon import grammar
 from kwja.lexicon.kana import to_hiragana
 from kwja.tasks.entities import CLASSES
-from kwja.text.folding import tidy
+from kwja.text.folding import fold, tidy
 from kwja.text.graphemes import visible_graphemes
 from kwja.text.user_dictionary import UserDictionary, UserWord
 
 _COLUMN_NAMES = {
-    "surface": ("surface", "word", "表層形", "表層", "表記", "見出し", "見出し語", "単語"),
+    "surface": ("surface", "word", "表層形", "表層", "表記", "見出し", "見出し語", "単語", "語句", "用語", "term"),
     "reading": ("reading", "読み", "よみ", "読み方", "ふりがな", "フリガナ"),
     "pos": ("pos", "part of speech", "part_of_speech", "品詞"),
     "lemma": ("lemma", "原形", "基本形"),
     "entity": ("entity", "entity class", "entity_class", "ne", "固有表現"),
 }
-_COLUMN_OF = {name: column for column, names in _COLUMN_NAMES.items() for name in names}
+_READING_NAME = re.compile(
+    "読|発音|^(よみ|ヨミ|ふり|フリ|振り)?(かな|カナ|がな|ガナ|仮名|かた|方|ルビ)?$(?<=.)|reading|yomi|kana|pronunciation"
+)
+_NOTE = re.compile(r"\(.*\)|[*※]")  # 読み（必須）
+_NO_READING = re.compile("[一-龥]|[A-Za-z]{4}")
+_COLUMN_OF = {fold(name): column for column, names in _COLUMN_NAMES.items() for name in names}
 _TAGS = {name: tag for tag in reversed(grammar.POS_IDS) for name in (*tag, "-".join(tag)) if name != "*"}
 
 
@@ -37,10 +43,16 @@ def read_user_dictionary(path: Path) -> UserDictionary:
         raise InputError(f"{path}, line {reader.line_num}: {error}") from error
     columns: list[str | None] = list(_COLUMN_NAMES)
     for index, (_, row) in enumerate(rows[:10]):  # whatever stands above a header is a title
-        named = [_COLUMN_OF.get(cell.lower()) for cell in row]
-        if "surface" in named and "reading" in named:
+        if named := _header(row):
             columns, rows = named, rows[index + 1 :]
             break
+    else:
+        for line, row in rows[:1]:
+            if len(row) > 1 and row[1] != row[0] and _NO_READING.search(row[1]):
+                raise InputError(
+                    f"{path}, line {line}: {row[1]} is not a reading in kana; "
+                    "in a header, name the columns surface and reading"
+                )
     words = []
     for line, row in rows:
         try:
@@ -48,6 +60,18 @@ def read_user_dictionary(path: Path) -> UserDictionary:
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from error
     return UserDictionary(words)
+
+
+def _header(row: list[str]) -> list[str | None] | None:
+    """What the columns hold, if the row names them. 単語,たんご and 黄泉,よみ are words."""
+    names = [_NOTE.sub("", fold(cell)).lower() for cell in row]
+    named = [_COLUMN_OF.get(name) or ("reading" if _READING_NAME.search(name) else None) for name in names]
+    if len(row) > 1 and _NO_READING.search(row[1]):  # it is no word, so one known name is enough
+        named[:2] = {("surface", None): ["surface", "reading"], (None, "reading"): ["surface", "reading"]}.get(
+            (named[0], named[1]), named[:2]
+        )
+    named = [None if column in named[:index] else column for index, column in enumerate(named)]
+    return named if "surface" in named and "reading" in named else None
 
 
 def _word(cells: dict[str | None, str]) -> UserWord:

@@ -10,12 +10,22 @@ from concurrent.futures import ProcessPoolExecutor
 
 from kwja.options import Device
 
+_MOST_ON_WINDOWS = 61
 
-def start_workers(count: int, device: Device) -> ProcessPoolExecutor:
+
+def start_workers(count: int, device: Device, *, fork: bool = True) -> ProcessPoolExecutor:
     # Forked workers share the loaded models and start at once. That is safe on Linux only, and never with a GPU.
-    method = "fork" if sys.platform == "linux" and device is Device.CPU else "spawn"
+    method = "fork" if fork and sys.platform == "linux" and device is Device.CPU else "spawn"
+    count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
     gc.freeze()
     return ProcessPoolExecutor(count, multiprocessing.get_context(method), _prepare_worker)
+
+
+def stop_workers(executor: ProcessPoolExecutor) -> None:
+    """At once, whatever they are working on."""
+    for process in list((executor._processes or {}).values()):  # Python 3.14 has kill_workers
+        process.kill()
+    executor.shutdown(cancel_futures=True)
 
 
 def _prepare_worker() -> None:

@@ -1,9 +1,8 @@
 """The HTTP server. Needs the `serve` extra."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from concurrent.futures import BrokenExecutor, Executor
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from importlib.resources import files
 from itertools import count
@@ -11,62 +10,27 @@ from itertools import count
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from kwja.errors import OptionError
+from kwja.document import Document, Origin
+from kwja.errors import InputError, OptionError
 from kwja.formats.records import Record
 from kwja.jobs import work
+from kwja.jobs.batcher import Batcher, QueueFullError
 from kwja.options import OutputFormat, check_output
+from kwja.text import sections
 from kwja.version import __version__
 
-_BATCH = 1000  # characters
+_RETRY = {"Retry-After": "1"}
 _MEDIA_TYPES = {OutputFormat.JSONL: "application/json", OutputFormat.HTML: "text/html"}
 
 
 class AnalyzeRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
     text: str = Field(description="One document.", examples=["太郎は京都大学に行った。"])
     format: OutputFormat | None = Field(None, description="By default the server's own, which is KNP unless set.")
-
-
-class Batcher:
-    """Requests wait in one queue, and each idle worker takes its share of those that have arrived."""
-
-    def __init__(self, executor: Executor, workers: int, queue_size: int) -> None:
-        self._executor, self.workers = executor, workers
-        self._queue: asyncio.Queue[tuple[work.Job, Record, asyncio.Future[work.Result]]] = asyncio.Queue(queue_size)
-        self._numbers = count()
-        self.is_broken = False
-
-    async def analyse(self, job: work.Job, text: str) -> work.Result:
-        future: asyncio.Future[work.Result] = asyncio.get_running_loop().create_future()
-        try:
-            self._queue.put_nowait((job, Record("request", content=text, number=next(self._numbers)), future))
-        except asyncio.QueueFull:
-            raise HTTPException(503, "the queue is full", {"Retry-After": "1"}) from None
-        return await future
-
-    async def serve(self) -> None:
-        while True:
-            batch = [await self._queue.get()]
-            for _ in range(self._queue.qsize() // (2 * self.workers)):
-                if sum(record.size for _, record, _ in batch) < _BATCH:
-                    batch.append(self._queue.get_nowait())
-            for job in dict.fromkeys(job for job, _, _ in batch):
-                await self._run(job, [(record, future) for other, record, future in batch if other == job])
-
-    async def _run(self, job: work.Job, requests: list[tuple[Record, asyncio.Future[work.Result]]]) -> None:
-        try:
-            results = await asyncio.wrap_future(
-                self._executor.submit(work.run, job, [record for record, _ in requests])
-            )
-        except BrokenExecutor:
-            self.is_broken, results = True, []
-        for index, (_, future) in enumerate(requests):
-            if not future.done():
-                future.set_result(results[index]) if results else future.set_exception(
-                    HTTPException(500, "a worker has died")
-                )
 
 
 def _limit_size(app: ASGIApp, max_bytes: int) -> ASGIApp:
@@ -84,19 +48,47 @@ def _limit_size(app: ASGIApp, max_bytes: int) -> ASGIApp:
     return limited
 
 
+async def _while_connected(
+    request: Request, batcher: Batcher, job: work.Job, records: list[Record]
+) -> list[work.Result]:
+    analysis = asyncio.create_task(batcher.analyse(job, records))
+    gone = asyncio.ensure_future(request.receive())  # the body has been read, so all that can come is the disconnection
+    gone.add_done_callback(lambda _: analysis.cancel())
+    try:
+        return await analysis
+    except QueueFullError:
+        raise HTTPException(503, "the queue is full", _RETRY) from None
+    except asyncio.CancelledError:  # only a client of a server that is stopping is there to be told
+        raise HTTPException(503, "the server is stopping", _RETRY) from None
+    finally:
+        gone.cancel()
+
+
+def _written(job: work.Job, results: list[work.Result]) -> Iterator[str]:
+    writer = job.writer
+    yield writer.head
+    for result in map(work.Assembler(writer), results):
+        if result.error:
+            raise HTTPException(503, result.error, _RETRY) if result.is_passing else HTTPException(422, result.error)
+        yield result.text
+    yield writer.tail
+
+
 def create_app(job: work.Job, batcher: Batcher, max_bytes: int) -> FastAPI:
+    numbers = count()
+
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        # Two for each worker, so that its next batch is there when it finishes one.
-        tasks = [asyncio.create_task(batcher.serve()) for _ in range(2 * batcher.workers)]
+        serving = asyncio.create_task(batcher.serve())
         yield
-        for task in tasks:
-            task.cancel()
+        serving.cancel()
+        with suppress(asyncio.CancelledError):
+            await serving
 
     # FastAPI's documentation pages load scripts from the internet, so only /openapi.json is served.
     app = FastAPI(title="kwja", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
 
-    app.add_middleware(_limit_size, max_bytes)
+    app.add_middleware(_limit_size, max_bytes=max_bytes)
 
     @app.exception_handler(RequestValidationError)
     async def explain(request: Request, error: RequestValidationError) -> Response:
@@ -104,23 +96,24 @@ def create_app(job: work.Job, batcher: Batcher, max_bytes: int) -> FastAPI:
         return JSONResponse({"detail": "; ".join(causes)}, 422)
 
     @app.post("/analyze", responses={413: {"description": "Too large"}, 503: {"description": "The queue is full"}})
-    async def analyze(body: AnalyzeRequest) -> Response:
+    async def analyze(body: AnalyzeRequest, request: Request) -> Response:
         """Analyse one document, and answer in the format asked for."""
         wanted = replace(job, output_format=body.format or job.output_format)
         try:
             check_output(wanted.output_format, job.options.stages)
-        except OptionError as error:
+            sections.check_text(body.text)
+        except (OptionError, InputError) as error:
             raise HTTPException(422, str(error)) from error
-        result = await batcher.analyse(wanted, body.text)
-        if result.error:
-            raise HTTPException(422, result.error)
-        media_type = _MEDIA_TYPES.get(wanted.output_format or OutputFormat.KNP, "text/plain")
-        return Response(wanted.writer.head + result.text + wanted.writer.tail, media_type=media_type)
+        cut = sections.of_text(Document("", origin=Origin("request")), [body.text], next(numbers), job.options)
+        results = await _while_connected(request, batcher, wanted, [Record(each.origin, each) for each in cut])
+        pieces = _written(wanted, results)
+        text = await asyncio.to_thread("".join, pieces) if len(results) > 1 else "".join(pieces)
+        return Response(text, media_type=_MEDIA_TYPES.get(wanted.output_format or OutputFormat.KNP, "text/plain"))
 
-    @app.get("/health")
+    @app.get("/health", responses={503: {"description": "New workers are starting"}})
     async def health() -> dict[str, str]:
-        if batcher.is_broken:
-            raise HTTPException(500, "a worker has died: restart the server")
+        if not batcher.is_ready():
+            raise HTTPException(503, "a worker has died, and new ones are starting", _RETRY)
         return {"status": "ok", "version": __version__}
 
     @app.get("/", include_in_schema=False)

@@ -8,8 +8,9 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from kwja.errors import KwjaError
 from kwja.formats.records import Record
 from kwja.jobs import work
-from kwja.jobs.processes import start_workers
+from kwja.jobs.processes import start_workers, stop_workers
 from kwja.options import Device
+from kwja.text import sections
 
 _CPU_BATCH, _GPU_BATCH = 1000, 50_000  # characters
 
@@ -63,16 +64,17 @@ def analyse(
 ) -> Iterator[list[work.Result]]:
     """Without an `executor`, this process does the work until more than a batch is waiting; then it starts workers."""
     limit = _CPU_BATCH if job.options.device is Device.CPU else _GPU_BATCH
-    inbox = _Inbox(records, 4 * workers * limit)
+    inbox = _Inbox(records, 4 * workers * max(limit, sections.LONGEST))
     if executor is None:
         work.pipeline_for(job)  # so that a bad model is reported at once, and the first request is quick
     own = None
     pending: deque[Future[list[work.Result]]] = deque()
     try:
         while (batch := inbox.take(limit, wait=not pending)) or pending:
-            if executor is None and workers > 1 and inbox.has_more:
+            has_more = inbox.has_more or bool(batch and not batch[-1].origin.is_last)
+            if executor is None and workers > 1 and has_more:
                 executor = own = start_workers(workers, job.options.device)
-            if batch and executor and (pending or inbox.has_more or own is None):
+            if batch and executor and (pending or has_more or own is None):
                 pending.append(executor.submit(work.run, job, batch))
             elif batch:
                 yield work.run(job, batch, threads=workers)
@@ -82,4 +84,4 @@ def analyse(
         raise KwjaError("a worker process died; if memory ran out, try fewer --jobs") from error
     finally:
         if own:
-            own.shutdown(cancel_futures=True)
+            stop_workers(own)

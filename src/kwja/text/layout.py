@@ -20,7 +20,7 @@ _FULL_LINE = 0.9  # of the longer of its neighbours
 
 class Layout(NamedTuple):
     join_lines: bool = True  # False makes each line one sentence
-    verbatim: bool = False  # keep zero-width characters, and blanks at the ends of lines and of the text
+    verbatim: bool = False  # keep zero-width characters, and blanks at the ends of lines
 
 
 class LineEnd(NamedTuple):
@@ -50,8 +50,7 @@ class Passage:
 
 def passages(text: str, layout: Layout) -> Iterator[Passage]:
     lines: list[Passage] = []
-    span = (0, len(text)) if layout.verbatim else (len(text) - len(text.lstrip()), len(text.rstrip()))
-    for match in _LINE.finditer(text, *span):
+    for match in _LINE.finditer(text):
         content = match[1] if layout.verbatim else match[1].rstrip()
         graphemes, starts = visible_graphemes(content, match.start(), keep_all=layout.verbatim)
         line = Passage(graphemes, starts, fold_graphemes(graphemes))
