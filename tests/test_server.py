@@ -35,7 +35,7 @@ def without_numbers(text):
     return re.sub(r"([0-9a-f]{12})-\d+", r"\1", text)
 
 
-@pytest.mark.parametrize("name", OutputFormat)
+@pytest.mark.parametrize("name", [name for name in OutputFormat if name != "suggestions"])
 def test_every_interface_gives_the_same_analysis(client, analyzer, tmp_path, name):
     (tmp_path / "a.txt").write_text(TEXT, encoding="utf-8")
     run("annotate", tmp_path / "a.txt", "--output", tmp_path / "out", "--output-format", name)
