@@ -12,7 +12,8 @@ scratch_encoder:
   pos_att_type: [c2p]
   conv_kernel_size: 3
   conv_act: gelu
-heads: {width: 128}
+scratch_heads: {width: 128}
+heads: {width: null}
 augment: true
 loss_weights: {boundaries: 1.0, normalization: 1.0}
 optimizer: {lr: 2.0e-3, head_lr: 2.0e-3, muon: true}

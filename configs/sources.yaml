@@ -1,7 +1,5 @@
 # What every job of `kwja train` reads and writes. docs/training.md describes the data folder.
 data: data
-corpora: ["${data}/corpora/*/train.knp*"]
-discourse_votes: ["${data}/discourse/train.jsonl*"]
 text: ["${data}/text/*.txt*"]
 text_shares: {aozora: 0.5, wiki_kyoto: 0.6, laws: 0.5}  # by file name: how much of it each pass reads
 seed: 0

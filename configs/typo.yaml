@@ -12,10 +12,11 @@ scratch_encoder:
   conv_kernel_size: 3
   conv_act: gelu
   hidden_dropout_prob: 0.0
-heads: {width: 192}
+scratch_heads: {width: 192}
+heads: {width: null}
 typo_pairs: ["${data}/typo/*train.jsonl*", "${data}/typo/*weak.jsonl*"]  # real ones; a third is held out
 pair_share: 0.0  # of the examples that are real pairs
 characters_per_typo: 25
-thresholds: {typo: 0.85}  # the lowest at which under 1% of the dev corpora's sentences change
+thresholds: {typo: null}  # by default the lowest at which under 1% of the dev sentences change, or else that of init
 loss_weights: {operation: 1.0, inserts: 1.0, replacement: 0.05, insertion: 0.02}
 optimizer: {lr: 2.0e-3, head_lr: 2.0e-3, weight_decay: 0.05, muon: true}

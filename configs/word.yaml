@@ -5,12 +5,14 @@ init: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 vocabulary_size: 12000
 word_prefix: ""  # "▁" for an encoder that was pretrained on words split by spaces
 scratch_encoder: {hidden_size: 256, num_hidden_layers: 4, num_attention_heads: 4, intermediate_size: 768}
-heads: {width: 384, pair_width: 256, rank: 64, coreference_first: false}
+scratch_heads: {width: 384, pair_width: 256, rank: 64, coreference_first: false}
+heads: {width: null, pair_width: null, rank: null, coreference_first: null}
 augment: true
 token_dropout: 0.03
 nominal_predicates: true
-# A link is made when it is this many times as likely as none. Chosen on dev.
-thresholds: {arguments: 0.8, bridging: 0.5, coreference: 0.55, discourse: 0.4}
+rare_feature_weight: 3.0  # the most that an example of a rare base phrase feature weighs
+# A link is made when it is this many times as likely as none. By default chosen on dev, or else those of init.
+thresholds: {arguments: null, bridging: null, coreference: null, discourse: null}
 loss_weights:  # 0 leaves a task out
   pos: 2.0
   conjugation_type: 1.0

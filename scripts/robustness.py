@@ -17,7 +17,7 @@ from kwja.formats.gold import gold_document, inline_parentheses, is_cut_out, rea
 from kwja.options import Options
 from kwja.pipeline import Pipeline, load_models
 from kwja.stages.batching import batched
-from kwja.stages.word import Given, WordStage
+from kwja.stages.word import WordStage
 from kwja.tasks import dependency
 from kwja.tasks.base import Items
 
@@ -82,7 +82,7 @@ def joined(corpus: list, stage: WordStage, size: int) -> dict[str, float]:
     for group in batched(corpus, size):
         gold = Document("", sentences=[sentence for blocks in group for sentence in gold_document(blocks).sentences])
         gold.reset_text()
-        stage([predicted := with_given_layers(gold, Given.BASE_PHRASES)], Given.BASE_PHRASES)
+        stage([predicted := with_given_layers(gold, dependency.GIVEN)], dependency.GIVEN)
         tally.compare(dependency.items(predicted), dependency.items(gold))
     return {"las": tally.scores()["las"]}
 

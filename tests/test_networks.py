@@ -45,7 +45,7 @@ def test_a_warm_start_equals_its_source():
     for parameter in source.parameters():
         torch.nn.init.normal_(parameter, std=0.3)
     encoder, ids = Encoder(SHAPE, 10).eval(), token_ids()[:1]
-    encoder.deberta.load_state_dict(_from_bert(source.state_dict(), first_position=2))
+    encoder.deberta.load_state_dict(_from_bert(source.state_dict(), 2, ["c2p", "p2c"]))
     torch.testing.assert_close(
         encoder(ids, torch.zeros(*ids.shape, FEATURE_WIDTH)), source(ids)[0], atol=1e-4, rtol=1e-4
     )
@@ -97,7 +97,7 @@ def compare(bundle, graph, inputs):
 def test_word_backends_agree(golds, name):
     bundle = bundled(name)
     featurize = WordFeaturizer(bundle.tokenizer, bundle.lexicon)
-    outputs = compare(bundle, "words", [featurize(gold.words) for gold in golds])
+    outputs = compare(bundle, "words", [featurize(gold.words).arrays for gold in golds])
     inputs = [
         {"word_states": each["states"]} | featurize.of_base_phrases(gold.sentences)
         for each, gold in zip(outputs, golds, strict=True)

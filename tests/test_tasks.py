@@ -13,7 +13,6 @@ from kwja.document import Document, Edit, Sentence, Word, apply_edits
 from kwja.evaluation.corpus_scores import with_given_layers
 from kwja.features.word_features import WordFeaturizer
 from kwja.lexicon import grammar, lemmas, numbers
-from kwja.stages.word import Given
 from kwja.tasks import (
     chunks,
     cohesion,
@@ -24,10 +23,11 @@ from kwja.tasks import (
     normalization,
     phrase_features,
     reading,
-    segmentation,
+    registry,
     typo,
 )
-from kwja.tasks.base import Window
+from kwja.tasks.base import Stretch, Window
+from kwja.tasks.heads import Inventory
 from kwja.text.layout import Layout, passages
 from kwja.text.offsets import restore_offsets
 from kwja.training.data import augment
@@ -44,24 +44,16 @@ def as_logits(targets):
     }
 
 
-@pytest.mark.parametrize(
-    ("task", "given"),
-    [
-        (morphology, Given.WORDS),
-        (entities, Given.WORDS),
-        (chunks, Given.WORDS),
-        (phrase_features, Given.BASE_PHRASES),
-        (dependency, Given.BASE_PHRASES),
-        (discourse, Given.FEATURES),
-    ],
-)
-def test_targets_decode_to_gold(golds, task, given):
+HEADS = Inventory(registry.HEADS["word"]).heads
+
+
+@pytest.mark.parametrize("task", [morphology, entities, chunks, phrase_features, dependency, discourse])
+def test_targets_decode_to_gold(golds, task):
     seen = 0
     for gold in golds:
-        extra = [set(gold.base_phrases)] if task is discourse else []
-        outputs = as_logits(task.targets(Window(gold.sentences), *extra)) | {entities.TRANSITIONS: np.zeros((17, 17))}
-        predicted = with_given_layers(gold, given)
-        task.decode(Window(predicted.sentences), outputs)
+        outputs = as_logits(task.targets(Window(gold.sentences))) | {entities.TRANSITIONS: np.zeros((17, 17))}
+        predicted = with_given_layers(gold, task.GIVEN)
+        task.decode(Window(predicted.sentences, heads=HEADS), outputs)
         assert task.items(predicted) == task.items(gold)
         seen += sum(map(len, task.items(gold).values()))
     assert seen
@@ -71,18 +63,18 @@ def test_reading_targets_decode_to_gold(golds):
     featurize = WordFeaturizer(bundled("base").tokenizer, bundled("base").lexicon)
     for gold in golds:
         window = Window(gold.sentences)
-        candidates = [featurize.describe(word.standard).readings for word in window.words]
-        outputs, expected = as_logits(reading.targets(window, candidates)), reading.items(gold)
+        window.candidates = featurize(window.words).readings
+        outputs, expected = as_logits(reading.targets(window)), reading.items(gold)
         for word in gold.words:
             word.reading = word.lemma = ""
-        reading.decode(window, outputs, candidates)
+        reading.decode(window, outputs)
         assert reading.items(gold) == expected
 
 
 def test_cohesion_targets_decode_to_gold_or_its_coreferents(golds):
     for gold in golds:
-        predicted = with_given_layers(gold, Given.FEATURES)
-        cohesion.decode(Window(predicted.sentences), as_logits(cohesion.targets(Window(gold.sentences))))
+        predicted = with_given_layers(gold, cohesion.GIVEN)
+        cohesion.decode(Window(predicted.sentences, heads=HEADS), as_logits(cohesion.targets(Window(gold.sentences))))
         to_gold = dict(zip(predicted.base_phrases, gold.base_phrases, strict=True))
         chain_of = cohesion.chains(gold.base_phrases)
         for ours, theirs in to_gold.items():
@@ -93,12 +85,11 @@ def test_cohesion_targets_decode_to_gold_or_its_coreferents(golds):
 
 def test_segmentation_targets_decode_to_gold(golds):
     for gold in golds:
-        (logits,) = as_logits(segmentation.targets(gold.sentences, set(), np.random.default_rng(0))).values()
         (passage,) = passages(gold.text, Layout())
-        assert np.flatnonzero(segmentation.word_starts(passage, logits))[:-1].tolist() == [
-            word.start for word in gold.words
-        ]
-        assert segmentation.sentence_starts(passage, logits) == [each.words[0].start for each in gold.sentences[1:]]
+        predicted = Stretch(passage)
+        for task in registry.ON_CHARACTERS:
+            task.decode(predicted, as_logits(task.targets(Stretch(passage, gold.sentences))))
+            assert task.items(Document("", sentences=predicted.sentences)) == task.items(gold)
 
 
 @pytest.mark.parametrize(
@@ -174,14 +165,19 @@ def paths(emissions, transitions):
 def test_crf_against_enumeration(seed):
     rng = np.random.default_rng(seed)
     emissions, transitions = 3 * rng.normal(size=(seed % 3 + 1, 17)), rng.normal(size=(17, 17))
-    scored = list(paths(emissions, np.where(entities.FORBIDDEN, -np.inf, transitions)))
+    scored = list(paths(emissions, np.where(entities.forbidden(entities.ENTITIES.labels), -np.inf, transitions)))
     score, best = max(scored)
-    assert entities.viterbi(emissions, np.where(entities.FORBIDDEN, -np.inf, transitions)) == best
+    assert (
+        entities.viterbi(emissions, np.where(entities.forbidden(entities.ENTITIES.labels), -np.inf, transitions))
+        == best
+    )
     padded = [
         torch.tensor(np.pad(array, ((0, 2), (0, 0))))[None] for array in (emissions, np.eye(17, dtype=bool)[best])
     ]
     expected = (np.logaddexp.reduce([each for each, _ in scored]) - score) / len(best)
-    assert crf_loss(padded[0], torch.tensor(transitions), padded[1]).item() == pytest.approx(expected, abs=1e-4)
+    assert crf_loss(entities.ENTITIES, padded[0], torch.tensor(transitions), padded[1]).item() == pytest.approx(
+        expected, abs=1e-4
+    )
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -11,7 +11,7 @@ scratch_encoder:
   conv_kernel_size: 3
   conv_act: gelu
   hidden_dropout_prob: 0.0
-heads: {width: 192, pair_width: 96, rank: 32}
+scratch_heads: {width: 192, pair_width: 96, rank: 32}
 steps: 20000
 batch_tokens: 16384
 gold_share: 0.03

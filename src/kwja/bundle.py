@@ -11,8 +11,10 @@ from tokenizers import Tokenizer
 
 from kwja.errors import ModelError
 from kwja.lexicon.readings import Lexicon
+from kwja.tasks import registry
+from kwja.tasks.heads import Inventory
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST, TOKENIZER, LEXICON = "manifest.json", "tokenizer.json", "lexicon.json"
 
 Module = Literal["typo", "char", "word", "pretrain"]
@@ -24,6 +26,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     encoder: dict[str, Any]  # arguments of transformers' DebertaV2Config
     heads: dict[str, Any] = {}  # arguments of the module's network
     labels: dict[str, list[str]] = {}  # of each trained head
+    untrained: list[str] = []  # the network's other heads, which have seen no labels
     thresholds: dict[str, float] = {}
     scores: dict[str, dict[str, float]] = {}  # by corpus
     data: list[str] = []  # what it was trained on
@@ -32,6 +35,22 @@ class Manifest(msgspec.Struct, kw_only=True):
 
 class _Version(msgspec.Struct):
     format_version: int
+
+
+_HEADS_OF_FORMAT_1 = {
+    "typo": "operation inserts replacement insertion",
+    "char": "boundaries normalization",
+    "word": "pos conjugation_type conjugation_form reading entities word_features phrase_features arcs "
+    "dependency_types arguments bridging coreference discourse",
+    "pretrain": "pieces",
+}
+
+
+def _from_format_1(manifest: Manifest) -> Manifest:
+    """Its graphs lack the later inputs, and its weights the tables for them, which is as if those were zero."""
+    manifest.heads.pop("untrained", None)
+    manifest.untrained = [name for name in _HEADS_OF_FORMAT_1[manifest.module].split() if name not in manifest.labels]
+    return manifest
 
 
 @dataclass(frozen=True)
@@ -49,7 +68,8 @@ class Bundle:
                 raise ModelError(
                     f"{folder} has model format {version}, newer than this kwja's {FORMAT_VERSION}: upgrade kwja"
                 )
-            return cls(folder, msgspec.json.decode(content, type=Manifest))
+            manifest = msgspec.json.decode(content, type=Manifest)
+            return cls(folder, _from_format_1(manifest) if version == 1 else manifest)
         except OSError as error:
             raise ModelError(f"{folder} is not a model folder: {MANIFEST}: {error.strerror}") from error
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -68,8 +88,16 @@ class Bundle:
         return hashlib.sha256(msgspec.json.encode([self.manifest.checksums, self.manifest.thresholds])).hexdigest()
 
     @property
+    def has_graphs(self) -> bool:
+        return any(name.endswith(".onnx") for name in self.manifest.checksums)
+
+    @property
     def weight_files(self) -> list[Path]:
         return sorted(self.folder.glob("weights-*.safetensors"))
+
+    @property
+    def inventory(self) -> Inventory:
+        return Inventory(registry.HEADS[self.manifest.module], self.manifest.labels, self.manifest.thresholds)
 
     @cached_property
     def tokenizer(self) -> Tokenizer:

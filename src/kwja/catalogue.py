@@ -5,7 +5,7 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from kwja.bundle import Bundle
+from kwja.bundle import MANIFEST, Bundle
 from kwja.errors import ModelError
 
 _BUNDLED = Path(__file__).parent / "models"
@@ -23,6 +23,15 @@ def word_model(size: str) -> Bundle:
         return Bundle.open(Path(package.origin).parent)
     logger.warning("the large model is not installed (pip install ./models/large in a clone); using base")
     return bundled("base")
+
+
+def named(name: str) -> Bundle | None:
+    """A model folder, or else a model of ours by its name."""
+    if (Path(name) / MANIFEST).exists():
+        return Bundle.open(Path(name))
+    if name == "large" and not importlib.util.find_spec("kwja_large"):
+        raise ModelError("the large model is not installed: pip install ./models/large in a clone")
+    return word_model(name) if name in ("tiny", "base", "large", "char", "typo") else None
 
 
 def choose(modules: Sequence[str], size: str, folders: Sequence[Path]) -> dict[str, Bundle]:

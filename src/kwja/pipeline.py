@@ -11,24 +11,19 @@ from kwja import catalogue
 from kwja.backends import Backend, onnx
 from kwja.bundle import Bundle
 from kwja.document import Document
-from kwja.errors import ModelError
 from kwja.formats.user_dictionary import read_user_dictionary
 from kwja.options import Device, Normalize, Options, Sentences
 from kwja.stages import char, typo, word
+from kwja.tasks.entities import ENTITIES, classes_of
 from kwja.text import sections
 from kwja.text.layout import Layout
 from kwja.version import __version__
-
-_HEADS = {"typo": typo.HEADS, "char": char.HEADS, "word": word.HEADS}
 
 
 def load_models(options: Options) -> dict[str, tuple[Bundle, Backend]]:
     models = {}
     for module, bundle in catalogue.choose(options.modules, options.model_size, options.models).items():
         bundle.verify()
-        for head in _HEADS[module]:
-            if tuple(bundle.manifest.labels.get(head.name, head.labels)) != head.labels:
-                raise ModelError(f"{bundle.folder} has other labels for {head.name} than this kwja knows")
         models[module] = bundle, _backend(bundle, options.device)
     return models
 
@@ -46,8 +41,10 @@ class Pipeline:
 
     def __init__(self, options: Options) -> None:
         self.options = options
-        user_dictionary = read_user_dictionary(options.user_dict) if options.user_dict else None
         models = load_models(options)
+        tags = models["word"][0].manifest.labels.get(ENTITIES.name, ()) if "word" in models else None
+        classes = None if tags is None else classes_of([*ENTITIES.labels, *tags])
+        user_dictionary = read_user_dictionary(options.user_dict, classes) if options.user_dict else None
         parts = [
             __version__,
             *(bundle.fingerprint for bundle, _ in models.values()),

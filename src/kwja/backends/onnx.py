@@ -57,12 +57,15 @@ class OnnxBackend:
         self._outputs = {
             graph: [output.name for output in session.get_outputs()] for graph, session in self._sessions.items()
         }
+        self._inputs = {
+            graph: [each.name for each in session.get_inputs()] for graph, session in self._sessions.items()
+        }
 
     def run(self, graph: str, inputs: Sequence[Arrays]) -> list[Arrays]:
-        session, names = self._sessions[graph], self._outputs[graph]
+        session, taken, names = self._sessions[graph], self._inputs[graph], self._outputs[graph]
 
         def run_window(arrays: Arrays) -> Arrays:
-            return dict(zip(names, session.run(names, arrays), strict=True))
+            return dict(zip(names, session.run(names, {name: arrays[name] for name in taken}), strict=True))
 
         count = min(_threads.get(), len(inputs) // 2)
         if count < 2:

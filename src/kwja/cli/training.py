@@ -37,6 +37,12 @@ def train(
 def evaluate(
     data: Annotated[Path, typer.Option(metavar="DIR", help="The data folder; see docs/training.md.")] = Path("data"),
     split: Annotated[str, typer.Option(help="dev or test.")] = "dev",
+    gold: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="KNP, or JSONL or TSV with some labels, in place of the data folder's. Repeatable."
+        ),
+    ] = None,
     tasks: Annotated[str, typer.Option(help="typo, char,word or typo,char,word.")] = "typo,char,word",
     limit: Annotated[int | None, typer.Option(min=1, help="Score only so many documents of each corpus.")] = None,
     end_to_end: Annotated[bool, typer.Option(help="Score from raw text too.")] = True,
@@ -50,5 +56,5 @@ def evaluate(
     options, workers = shared.settle(dict(locals()))
     from kwja.evaluation import report
 
-    scores = report.score_all(options, data, split, limit, end_to_end, workers)
+    scores = report.score_all(options, data, split, limit, end_to_end, workers, gold or ())
     print(json.dumps(scores, ensure_ascii=False, indent=1) if as_json else report.table(scores))

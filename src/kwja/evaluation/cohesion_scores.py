@@ -22,7 +22,11 @@ _ANALYSES = {"overt": "overt", "dep": "case_analysis", "zero_endophora": "zero",
 
 
 def score(tally: Tally, predicted: Document, gold_blocks: list[Block]) -> None:
-    """`predicted` has the gold's base phrases."""
+    """`predicted` has the gold's base phrases.
+
+    `pas` is the KWJA paper's measure. The `paper_` ones are the cohesion paper's: four cases, three exophors, and no
+    overt arguments.
+    """
     ours = rhoknp.Document.from_knp(to_knp(predicted))
     # The gold is parsed last: rhoknp resolves coreferents through a table that belongs to the latest document.
     gold = rhoknp.Document.from_knp(
@@ -38,8 +42,10 @@ def score(tally: Tally, predicted: Document, gold_blocks: list[Block]) -> None:
             return is_predicate and (unit.global_index in verbal) == wanted
 
         table = PASAnalysisEvaluator(_EXOPHORS, cohesion.CASES, is_target).run(ours, gold)
-        for column, analysis in _ANALYSES.items():
-            _add(tally, ("pas", f"pas_{kind}", f"pas_{kind}_{analysis}"), table[column].to_numpy())
+        _add(tally, ("pas",), table[list(_ANALYSES)].to_numpy())
+        table = PASAnalysisEvaluator(_EXOPHORS[:3], cohesion.CASES[:4], is_target).run(ours, gold)
+        for column, analysis in list(_ANALYSES.items())[1:]:
+            _add(tally, (f"paper_{kind}", f"paper_{kind}_{analysis}"), table[column].to_numpy())
     _add(tally, ("bridging",), BridgingReferenceResolutionEvaluator(_EXOPHORS, ["ノ"]).run(ours, gold).to_numpy())
     _add(tally, ("coreference",), CoreferenceResolutionEvaluator(_EXOPHORS).run(ours, gold).to_numpy())
 

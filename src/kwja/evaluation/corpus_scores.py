@@ -1,7 +1,7 @@
 """Scoring the char and word modules on a gold corpus, through the stages that users run."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from kwja.backends import Backend
@@ -14,26 +14,12 @@ from kwja.formats.gold import gold_document, inline_parentheses, is_cut_out
 from kwja.formats.knp_reader import Block
 from kwja.stages.batching import batched
 from kwja.stages.char import CharStage
-from kwja.stages.word import Given, WordStage
-from kwja.tasks import (
-    chunks,
-    dependency,
-    discourse,
-    entities,
-    morphology,
-    normalization,
-    phrase_features,
-    reading,
-    segmentation,
-)
+from kwja.stages.word import WordStage
+from kwja.tasks import chunks, cohesion, discourse, normalization, phrase_features, registry, segmentation
 from kwja.text.folding import tidy
 from kwja.text.layout import Layout
 
-_TASKS_BY_GIVEN = {
-    Given.WORDS: (morphology, reading, chunks),
-    Given.BASE_PHRASES: (entities, phrase_features, dependency),
-}
-_ALL_TASKS = (segmentation, normalization, *_TASKS_BY_GIVEN[Given.WORDS], *_TASKS_BY_GIVEN[Given.BASE_PHRASES])
+_SCORED_APART = (discourse.NAME,)  # it is labelled in some documents only
 
 # By the name of a set of labels, and then by document id. A document that is in no set is not labelled.
 DiscourseGold = dict[str, dict[str, list[Block]]]
@@ -103,14 +89,16 @@ class Evaluator:
                 tally.compare({name: found[0][name] for name in names}, {name: found[1][name] for name in names})
 
     def _score_with_gold_layers(self, tally: Tally, golds: list[Document]) -> list[Document]:
-        """Gives the analyses that had the most given."""
-        for given in (Given.WORDS, Given.BASE_PHRASES, Given.FEATURES):
-            analysed = [with_given_layers(gold, given) for gold in golds]
-            self._word(analysed, given)
-            for predicted, gold in zip(analysed, golds, strict=True):
-                for task in _TASKS_BY_GIVEN.get(given, ()):
-                    tally.compare(task.items(predicted), task.items(gold))
-        return analysed
+        """Gives the analyses of cohesion's setting."""
+        analyses = {}
+        for given in dict.fromkeys(task.GIVEN for task in registry.WORD_TASKS):
+            analyses[given] = [with_given_layers(gold, given) for gold in golds]
+            self._word(analyses[given], given)
+            for predicted, gold in zip(analyses[given], golds, strict=True):
+                for task in registry.WORD_TASKS:
+                    if given == task.GIVEN and task.NAME not in _SCORED_APART:
+                        tally.compare(task.items(predicted), task.items(gold))
+        return analyses[cohesion.GIVEN]
 
     def _score_raw_text(
         self,
@@ -128,8 +116,9 @@ class Evaluator:
         self._char(analysed)
         self._word(analysed)
         for predicted, gold, gold_units, carrier, blocks in zip(analysed, golds, units, carriers, group, strict=True):
-            for task in _ALL_TASKS:
-                tally.compare(task.items(predicted), task.items(gold))
+            for task in registry.TASKS:
+                if task.NAME not in _SCORED_APART:
+                    tally.compare(task.items(predicted), task.items(gold))
             written = set(gold.base_phrases)
             pairs = list(zip(carrier.base_phrases, gold_units, strict=True))
             for unit, _ in pairs:
@@ -149,16 +138,16 @@ def _of_words(sentences: list[Sentence]) -> Document:
     return document
 
 
-def with_given_layers(gold: Document, given: Given) -> Document:
-    """A copy with nothing but the given layers."""
+def with_given_layers(gold: Document, given: Collection[str]) -> Document:
+    """A copy with nothing but its words and the layers of the `given` tasks."""
     document = Document(gold.text, gold.id)
     for source in gold.sentences:
         words = {word: Word(word.text, word.start, word.end, tidy(word.text)) for word in source.words}
         sentence = Sentence(list(words.values()), id=source.id)
-        for unit in source.base_phrases if given >= Given.BASE_PHRASES else ():
+        for unit in source.base_phrases if chunks.NAME in given else ():
             sentence.base_phrases.append(
                 BasePhrase([words[word] for word in unit.words], words[unit.head], unit.starts_phrase)
             )
-            sentence.base_phrases[-1].features = list(unit.features) if given >= Given.FEATURES else []
+            sentence.base_phrases[-1].features = list(unit.features) if phrase_features.NAME in given else []
         document.sentences.append(sentence)
     return document

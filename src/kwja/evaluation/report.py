@@ -1,39 +1,122 @@
 """`kwja evaluate`: finding the gold data in a data folder, and laying out the scores."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from kwja.backends import Backend, onnx
 from kwja.bundle import Bundle
+from kwja.devices import cores
+from kwja.document import Document
 from kwja.errors import InputError, OptionError
-from kwja.evaluation import typo_scores
+from kwja.evaluation import labelled_scores, typo_scores
 from kwja.evaluation.corpus_scores import DiscourseGold, Evaluator
+from kwja.evaluation.tally import Tally
+from kwja.formats import labelled
 from kwja.formats.files import read_text
 from kwja.formats.gold import gold_document, inline_parentheses, read_blocks
 from kwja.formats.knp_reader import Block, document_id
 from kwja.formats.typo_pairs import read_pairs
 from kwja.options import Options
 from kwja.pipeline import load_models
+from kwja.stages.batching import batched
+from kwja.stages.char import CharStage
 from kwja.stages.typo import TypoStage
+from kwja.stages.word import WordStage
+from kwja.tasks import entities, registry
 
 Scores = dict[str, dict[str, float]]  # by corpus and setting, then by name
 
 
-def score_all(options: Options, data: Path, split: str, limit: int | None, end_to_end: bool, threads: int) -> Scores:
+_TYPO_THRESHOLDS = [round(0.5 + step / 100, 2) for step in range(50)]
+_MOST_CHANGED = 1.0  # per cent of clean sentences
+
+
+def score_all(
+    options: Options,
+    data: Path,
+    split: str,
+    limit: int | None,
+    end_to_end: bool,
+    threads: int,
+    files: Sequence[Path] = (),
+) -> Scores:
+    """Of `files`, or else of the data folder's."""
     if options.modules not in (["typo"], ["char", "word"], ["typo", "char", "word"]):
         raise OptionError("--tasks must be typo, char,word or typo,char,word here")
-    corpora = {path.parent.name: read_blocks(path)[:limit] for path in sorted(data.glob(f"corpora/*/{split}.knp*"))}
-    if not corpora:
-        raise InputError(f"no file matches {data}/corpora/*/{split}.knp: give the data folder with --data")
+    paths = list(files) or sorted([*data.glob(f"corpora/*/{split}.knp*"), *data.glob(f"entities/*{split}.jsonl*")])
+    if not paths:
+        raise InputError(f"no file matches {data}/corpora/*/{split}.knp: give the data folder with --data, or --gold")
+    corpora = {_name(path): read_blocks(path)[:limit] for path in paths if not labelled.is_labelled_text(path)}
     models, scores = load_models(options), {}
     with onnx.threads(threads):
         for name, corpus in corpora.items() if "word" in models else ():
             result = Evaluator(models)(corpus, discourse_gold(data, split, corpus), end_to_end=end_to_end)
             scores[name] = result.papers.scores()
             scores |= {f"{name}, end to end": result.end_to_end.scores()} if end_to_end else {}
+        for path in filter(labelled.is_labelled_text, paths) if "word" in models else ():
+            scores[_name(path)] = _score_labelled(models, labelled.read_labelled(path)[:limit])
         if "typo" in models:
             for name, typo in _score_typo(models["typo"], data, split, limit, corpora).items():
                 scores[name] = scores.get(name, {}) | typo
     return scores
+
+
+def _name(path: Path) -> str:
+    stem = path.name.partition(".")[0]
+    return path.absolute().parent.name if stem in ("train", "dev", "test") else stem
+
+
+def _score_labelled(models: dict[str, tuple[Bundle, Backend]], records: list[labelled.Labelled]) -> dict[str, float]:
+    """A file whose classes of entity the model lacks is taken to be in another scheme than IREX's."""
+    known = entities.classes_of(models["word"][0].manifest.labels.get(entities.ENTITIES.name, ()))
+    renamed = labelled.as_irex(records)
+    if not labelled.entity_classes(records) <= set(known) and labelled.entity_classes(renamed):
+        records = renamed
+    stages, tally, classes = (
+        (CharStage(*models["char"]), WordStage(*models["word"])),
+        Tally(),
+        labelled.entity_classes(records),
+    )
+    for group in batched(records, 32):
+        documents = [Document(record.text) for record in group]
+        for stage in stages:
+            stage(documents)
+        for document, record in zip(documents, group, strict=True):
+            labelled_scores.score(tally, document, record, classes)
+    return tally.scores()
+
+
+def score_model(bundle: Bundle, paths: list[Path]) -> Scores:
+    """A model that has just been trained, on its dev files, with the bundled models for the other modules."""
+    is_typo = bundle.manifest.module == "typo"
+    options = Options(stages=("typo",) if is_typo else ("char", "word"), models=(bundle.folder,))
+    scores = score_all(options, bundle.folder, "dev", None, False, cores(), paths)
+    of_char = {name for task in registry.ON_CHARACTERS for name in task.items(Document(""))}
+    own = {
+        f"{corpus} (dev)": {
+            name: score for name, score in column.items() if (name in of_char) == (bundle.manifest.module == "char")
+        }
+        for corpus, column in scores.items()
+    }
+    return {corpus: column for corpus, column in own.items() if column}
+
+
+def harmless_typo_threshold(bundle: Bundle, paths: list[Path]) -> float:
+    """The lowest at which few sentences of any of these clean corpora change."""
+    stage = TypoStage(bundle, onnx.OnnxBackend(bundle), threshold=_TYPO_THRESHOLDS[0])
+    corpora = [read_blocks(path) for path in paths if not labelled.is_labelled_text(path)]
+    corrected = [typo_scores.correct(stage, _sentences(corpus)) for corpus in corpora]
+    for threshold in _TYPO_THRESHOLDS:
+        if all(typo_scores.changed_share(documents, threshold) <= _MOST_CHANGED for documents in corrected):
+            break
+    return threshold
+
+
+def _sentences(corpus: list[list[Block]]) -> list[str]:
+    documents = list(map(gold_document, corpus))
+    for document in documents:
+        inline_parentheses(document)
+    return [sentence.text for document in documents for sentence in document.sentences]
 
 
 def discourse_gold(data: Path, split: str, corpus: list[list[Block]]) -> DiscourseGold:
@@ -57,10 +140,7 @@ def _score_typo(
         found = typo_scores.score_pairs(typo_scores.correct(stage, [pair.wrong for pair in pairs]), pairs)
         scores[path.name.partition(".")[0]] = {f"typo_{name}": score for name, score in found.items()}
     for name, corpus in corpora.items():
-        documents = list(map(gold_document, corpus))
-        for document in documents:
-            inline_parentheses(document)
-        sentences = [sentence.text for document in documents for sentence in document.sentences]
+        sentences = _sentences(corpus)
         scores[name] = {"typo_changed_sentences": typo_scores.changed_share(typo_scores.correct(stage, sentences))}
     return scores
 

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
+from kwja.features import advice
 from kwja.features.arrays import Array, Arrays, bucket
 from kwja.features.vocabulary import BOS, EOS, UNK
-from kwja.lexicon import dictionary
+from kwja.lexicon import dictionary, sudachi
 
 WINDOW = 160
 _MARGIN = 12
@@ -59,13 +60,14 @@ class CharFeaturizer:
         self.vocabulary: dict[str, int] = tokenizer.get_vocab()
 
     def __call__(self, text: str) -> Arrays:
-        """`text` is folded, a character a grapheme. Gives `token_ids` [T + 2] and `features` [T + 2, F]."""
+        """`text` is folded, a character a grapheme. Gives `token_ids` [T + 2] and `features`, `advice` [T + 2, F]."""
         features = np.zeros((len(text) + 2, len(_SIZES) + 4 * self._lexical), dtype=np.int32)
         features[1:-1, : len(_SIZES)] = _mecab_features(text)
         if self._lexical:
             features[1:-1, len(_SIZES) :] = _lexical_features(dictionary.widen(text))
         token_ids = [BOS, *[self.vocabulary.get(character, UNK) for character in text], EOS]
-        return {"token_ids": np.array(token_ids, dtype=np.int32), "features": features}
+        arrays = {"token_ids": np.array(token_ids, dtype=np.int32), "features": features}
+        return arrays | {"advice": _advice(text)} if self._lexical else arrays
 
 
 @lru_cache(maxsize=128)  # the char model reads again each window that the typo model has left alone
@@ -87,6 +89,14 @@ def _mecab_features(text: str) -> Array:
     columns = (list(map(_script, text)), analysis.context_ids[token], 4 * of_tokens[token] + place[:, None])
     features: Array = np.column_stack(columns) + _OFFSETS
     return features
+
+
+def _advice(text: str) -> Array:
+    places = np.arange(len(text))
+    rows = advice.of_spans(sudachi.analyse(text), places, places + 1)
+    padded = np.zeros((len(text) + 2, rows.shape[1]), dtype=np.int32)
+    padded[1:-1] = rows
+    return padded
 
 
 def _lexical_features(wide: str) -> Array:

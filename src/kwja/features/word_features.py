@@ -10,9 +10,10 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from kwja.document import Sentence, Word
+from kwja.features import advice
 from kwja.features.arrays import Array, Arrays, bucket
 from kwja.features.vocabulary import BOS, EOS, UNK
-from kwja.lexicon import dictionary, readings
+from kwja.lexicon import dictionary, readings, sudachi
 from kwja.text.folding import fold
 
 MAX_PIECES = 8  # a longer word keeps its first and last pieces
@@ -32,10 +33,16 @@ class WordType(NamedTuple):
     """What is known of a spelling without its context."""
 
     folded: str
+    shown: str  # without the middle of a very long word
     wide: str
     piece_ids: tuple[int, ...]
     readings: tuple[str, ...]
     packed: bytes  # int32: three dictionary features, then the features of each candidate reading
+
+
+class WordInputs(NamedTuple):
+    arrays: Arrays
+    readings: list[tuple[str, ...]]  # of each word, the candidates that the arrays describe
 
 
 class WordFeaturizer:
@@ -47,8 +54,8 @@ class WordFeaturizer:
     def count_tokens(self, words: Sequence[Word]) -> int:
         return sum([len(self.describe(word.standard).piece_ids) for word in words])
 
-    def __call__(self, words: Sequence[Word]) -> Arrays:
-        """`token_ids` and `token_words` [T]; `first_pieces`, `last_pieces` [W]; `features`, `candidates` [W, ...]."""
+    def __call__(self, words: Sequence[Word]) -> WordInputs:
+        """`token_ids` and `token_words` [T]; `first_pieces` and `last_pieces` [W]; the others [W, ...]."""
         types = [self.describe(word.standard) for word in words]
         counts = np.array([len(word_type.piece_ids) for word_type in types])
         last_pieces = counts.cumsum()
@@ -57,14 +64,18 @@ class WordFeaturizer:
         token_words = np.zeros(last_pieces[-1] + 2, dtype=np.int32)
         token_words[1:-1] = np.arange(1, len(types) + 1).repeat(counts)  # 0 stands for no word
         token_ids = [BOS, *chain.from_iterable([word_type.piece_ids for word_type in types]), EOS]
-        return {
+        bounds = np.cumsum([0, *[len(word_type.shown) for word_type in types]])
+        tokens = sudachi.analyse("".join([word_type.shown for word_type in types]))
+        arrays = {
             "token_ids": np.array(token_ids, dtype=np.int32),
             "token_words": token_words,
             "first_pieces": (last_pieces - counts + 1).astype(np.int32),
             "last_pieces": last_pieces.astype(np.int32),
             "features": (features + _OFFSETS).astype(np.int32),
             "candidates": packed[:, 3:].reshape(len(types), readings.MAX_CANDIDATES, _CANDIDATE_WIDTH).copy(),
+            "advice": advice.of_spans(tokens, bounds[:-1], bounds[1:]),
         }
+        return WordInputs(arrays, [word_type.readings for word_type in types])
 
     def of_base_phrases(self, sentences: Sequence[Sentence]) -> Arrays:
         """Word indices `firsts`, `heads`, `lasts` [P]; `sentence_numbers` [P], from 1; `matches` [P, P]."""
@@ -94,7 +105,7 @@ class WordFeaturizer:
         values = _dictionary_features(shown) + _candidate_features(folded, candidates)
         values += [0] * (_CANDIDATE_WIDTH * (readings.MAX_CANDIDATES - len(candidates)))
         texts = tuple(candidate.reading for candidate in candidates)
-        return WordType(folded, dictionary.widen(shown), tuple(ids), texts, np.array(values, np.int32).tobytes())
+        return WordType(folded, shown, dictionary.widen(shown), tuple(ids), texts, np.array(values, np.int32).tobytes())
 
 
 def _dictionary_features(surface: str) -> list[int]:

@@ -10,7 +10,6 @@ from kwja.lexicon import grammar
 from kwja.tasks import discourse, normalization, phrase_features
 from kwja.text import parentheses
 
-HAS_DISCOURSE = "has_discourse"  # a key of Document.fields: without it, no relation means not labelled
 _CUT_OUT = re.compile(r"括弧始:(\S) 括弧終:(\S) 括弧位置:(\d+)")
 
 
@@ -20,8 +19,11 @@ def read_blocks(path: Path) -> list[list[knp_reader.Block]]:
 
 
 def gold_document(blocks: list[knp_reader.Block]) -> Document:
-    """With the labels reduced to the tasks' own."""
-    document = knp_reader.read_annotated(blocks)
+    return reduce_labels(knp_reader.read_annotated(blocks))
+
+
+def reduce_labels(document: Document) -> Document:
+    """To the tasks' own."""
     for word in document.words:
         standard = grammar.inflect(word.lemma, word.conjugation_type, word.conjugation_form)
         if standard and standard != word.text and normalization.operations_for(word.text, standard):
@@ -30,7 +32,6 @@ def gold_document(blocks: list[knp_reader.Block]) -> Document:
         base_phrase.features = phrase_features.known_features(base_phrase.features)
         labels = [(discourse.known_label(link.label), link.target) for link in base_phrase.discourse]
         base_phrase.discourse = [Link(label, target) for label, target in labels if label]
-    document.fields[HAS_DISCOURSE] = any(base_phrase.discourse for base_phrase in document.base_phrases)
     return document
 
 

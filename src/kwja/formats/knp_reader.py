@@ -122,9 +122,10 @@ def _sentence(block: Block, source: rhoknp.Sentence) -> Sentence:
         base_phrase.dependency_type = unit.dep_type.value if unit.dep_type else "D"
         base_phrase.features = [key if value is True else f"{key}:{value}" for key, value in unit.features.items()]
         sentence.base_phrases.append(base_phrase)
-        name = str(unit.features.get("NE", "OPTIONAL")).replace(">", r"\>")
-        if not name.startswith("OPTIONAL") and (found := NamedEntity.from_fstring(f"<NE:{name}>", morphemes[:end])):
-            entity = Entity(found.category.value, [words[id(morpheme)] for morpheme in found.morphemes])
+        label, _, name = str(unit.features.get("NE", "OPTIONAL")).replace(">", r"\>").partition(":")
+        # rhoknp finds the words only under a class that it knows.
+        if label != "OPTIONAL" and (found := NamedEntity.from_fstring(f"<NE:ARTIFACT:{name}>", morphemes[:end])):
+            entity = Entity(label, [words[id(morpheme)] for morpheme in found.morphemes])
             outside = [other for other in sentence.entities if set(other.words).isdisjoint(entity.words)]
             sentence.entities = [*outside, entity]  # of nested entities, the outer one stays
     for base_phrase, unit in zip(sentence.base_phrases, source.base_phrases, strict=True):

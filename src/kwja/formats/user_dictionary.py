@@ -3,13 +3,13 @@
 import csv
 import io
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from kwja.errors import InputError
 from kwja.formats.files import read_text
 from kwja.lexicon import grammar
 from kwja.lexicon.kana import to_hiragana
-from kwja.tasks.entities import CLASSES
 from kwja.text.folding import fold, tidy
 from kwja.text.graphemes import visible_graphemes
 from kwja.text.user_dictionary import UserDictionary, UserWord
@@ -30,7 +30,8 @@ _COLUMN_OF = {fold(name): column for column, names in _COLUMN_NAMES.items() for 
 _TAGS = {name: tag for tag in reversed(grammar.POS_IDS) for name in (*tag, "-".join(tag)) if name != "*"}
 
 
-def read_user_dictionary(path: Path) -> UserDictionary:
+def read_user_dictionary(path: Path, classes: Sequence[str] | None = None) -> UserDictionary:
+    """`classes` are the word model's classes of entity, if one is in use."""
     text = read_text(path)
     reader = csv.reader(io.StringIO(text), delimiter=max(",\t;", key=text.count), skipinitialspace=True)
     try:
@@ -56,7 +57,7 @@ def read_user_dictionary(path: Path) -> UserDictionary:
     words = []
     for line, row in rows:
         try:
-            words.append(_word(dict(zip(columns, row, strict=False))))
+            words.append(_word(dict(zip(columns, row, strict=False)), classes))
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from error
     return UserDictionary(words)
@@ -74,7 +75,7 @@ def _header(row: list[str]) -> list[str | None] | None:
     return named if "surface" in named and "reading" in named else None
 
 
-def _word(cells: dict[str | None, str]) -> UserWord:
+def _word(cells: dict[str | None, str], classes: Sequence[str] | None) -> UserWord:
     surface, reading, pos, lemma, entity = (cells.get(column, "") for column in _COLUMN_NAMES)
     if not surface or not reading:
         raise InputError("a row needs a surface and a reading")
@@ -82,6 +83,7 @@ def _word(cells: dict[str | None, str]) -> UserWord:
         raise InputError(f"a word, reading or lemma can't hold a blank or a backslash in KNP format: {surface!r}")
     if pos and pos not in _TAGS:
         raise InputError(f"{pos} is not a JUMAN part of speech, such as 名詞, 固有名詞 or 名詞-人名")
-    if entity and entity.upper() not in CLASSES:
-        raise InputError(f"{entity} is not an entity class: choose among {', '.join(CLASSES)}")
-    return UserWord(surface, to_hiragana(tidy(reading)), _TAGS.get(pos), lemma, entity.upper())
+    known = {name.upper(): name for name in classes or ()}
+    if entity and known and entity.upper() not in known:
+        raise InputError(f"{entity} is not an entity class of the model: choose among {', '.join(known.values())}")
+    return UserWord(surface, to_hiragana(tidy(reading)), _TAGS.get(pos), lemma, known.get(entity.upper(), entity))

@@ -9,6 +9,8 @@ from torch.nn import functional
 from transformers import DebertaV2Config, DebertaV2Model
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
+from kwja.nn.layers import new_input
+
 FEATURE_WIDTH = 64
 _ALIGNMENT = 8  # of lengths, for a GPU's fast matrix products
 MASKED = -1e4  # fits half precision
@@ -53,7 +55,7 @@ def _layer(layer: Any, states: Tensor, relative: Tensor, buckets: Tensor, paddin
 class Encoder(nn.Module):
     buckets: Tensor
 
-    def __init__(self, arguments: dict[str, Any], feature_count: int) -> None:
+    def __init__(self, arguments: dict[str, Any], feature_count: int, advice_count: int = 0) -> None:
         super().__init__()
         self.config = config = DebertaV2Config(**(DEFAULTS | arguments))
         self.deberta: Any = DebertaV2Model(config)
@@ -61,6 +63,7 @@ class Encoder(nn.Module):
         self.feature_projection = nn.Linear(FEATURE_WIDTH, config.hidden_size, bias=False)
         nn.init.normal_(self.features.weight[1:], std=0.2)
         nn.init.zeros_(self.feature_projection.weight)  # so that a warm start begins as the encoder it was
+        self.advice: Any = new_input(advice_count, FEATURE_WIDTH) if advice_count else None
         span, self.reach = config.position_buckets, self.deberta.encoder.max_relative_positions
         buckets = make_log_bucket_position(torch.arange(-self.reach, self.reach + 1), span, self.reach)
         self.register_buffer("buckets", (buckets.long() + span).clamp(0, 2 * span - 1), persistent=False)
@@ -73,6 +76,10 @@ class Encoder(nn.Module):
     def embed_features(self, features: Tensor) -> Tensor:
         embedded: Tensor = self.features(features.int()).sum(-2)
         return embedded
+
+    def advise(self, embedded: Tensor, advice: Tensor) -> Tensor:
+        advised: Tensor = embedded + self.advice(advice.int()).sum(-2)
+        return advised
 
     def forward(self, token_ids: Tensor, features: Tensor) -> Tensor:
         """`token_ids` [B, T], 0 for padding; `features` [B, T, FEATURE_WIDTH]. Gives [B, T, H]."""

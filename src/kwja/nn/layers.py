@@ -1,13 +1,15 @@
 """The parts that the heads are made of."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 
 import torch
 from torch import Tensor, nn
 
-from kwja.tasks.base import Head
+from kwja.tasks.heads import Head
 
 PAIR_FEATURES = 32
+
+Rows = dict[str, Sequence[Hashable]]  # for each weight that has labels, what each of its rows stands for
 
 
 def pick(states: Tensor, rows: Tensor) -> Tensor:
@@ -21,13 +23,23 @@ def dense(inputs: int, outputs: int, dropout: float) -> nn.Sequential:
     return nn.Sequential(nn.Linear(inputs, outputs), nn.GELU(), nn.Dropout(dropout))
 
 
+def new_input(count: int, width: int) -> nn.Embedding:
+    """Vectors for features. They start at zero, so that a model which gains them computes what it did."""
+    table = nn.Embedding(count, width, padding_idx=0)
+    nn.init.zeros_(table.weight)
+    return table
+
+
 class Classifiers(nn.Module):
     """The plain heads of one level, as one matrix product."""
 
     def __init__(self, width: int, heads: Iterable[Head], level: str) -> None:
         super().__init__()
-        self.sizes = {head.name: len(head.labels) for head in heads if head.level == level}
+        own = [head for head in heads if head.level == level]
+        self.sizes = {head.name: len(head.labels) for head in own}
         self.output = nn.Linear(width, sum(self.sizes.values()))
+        labels = [(head.name, label) for head in own for label in head.labels]
+        self.rows: Rows = {"output.weight": labels, "output.bias": labels}
 
     def forward(self, states: Tensor) -> dict[str, Tensor]:
         return dict(zip(self.sizes, self.output(states).split(list(self.sizes.values()), dim=-1), strict=True))
@@ -36,13 +48,17 @@ class Classifiers(nn.Module):
 class PairScorer(nn.Module):
     """Scores ordered pairs for each label: an additive term that sees the pair's own features, plus a bilinear one."""
 
-    def __init__(self, width: int, labels: int, hidden: int, rank: int) -> None:
+    def __init__(self, width: int, names: Sequence[str], hidden: int, rank: int) -> None:
         super().__init__()
+        labels = len(names)
         self.labels, self.rank, self.sizes = labels, rank, [hidden, labels * rank]
         self.source = nn.Linear(width, sum(self.sizes))
         self.target = nn.Linear(width, sum(self.sizes))
         self.pair = nn.Linear(PAIR_FEATURES, hidden, bias=False)
         self.output = nn.Linear(hidden, labels, bias=False)
+        units = [*range(hidden), *((name, index) for name in names for index in range(rank))]
+        self.rows: Rows = {f"{side}.{part}": units for side in ("source", "target") for part in ("weight", "bias")}
+        self.rows["output.weight"] = names
 
     def forward(self, sources: Tensor, targets: Tensor, pairs: Tensor) -> Tensor:
         """`sources` [B, S, H], `targets` [B, T, H], `pairs` [B, S, T, PAIR_FEATURES]. Gives [B, S, labels, T]."""

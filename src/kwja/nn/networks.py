@@ -1,15 +1,17 @@
 """The networks of the char and typo modules, and the one that pretrains an encoder."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import torch
 from torch import Tensor, nn
 
+from kwja.features import advice as advice_features
 from kwja.features import char_features, word_features
 from kwja.nn.encoder import FEATURE_WIDTH, Encoder
-from kwja.nn.layers import Classifiers, dense, pick
-from kwja.stages import char
+from kwja.nn.layers import Classifiers, Rows, dense, pick
 from kwja.tasks import typo
+from kwja.tasks.heads import Head
 
 
 class Network(nn.Module):
@@ -19,20 +21,27 @@ class Network(nn.Module):
     PADDED_AXES: ClassVar[dict[str, tuple[int, ...]]] = {}  # of an output, where that is not its first axis alone
     encoder: Encoder
 
+    def labelled_rows(self) -> Rows:
+        return {
+            f"{prefix}.{name}".lstrip("."): rows
+            for prefix, module in self.named_modules()
+            for name, rows in getattr(module, "rows", {}).items()
+        }
+
 
 class CharNetwork(Network):
     GRAPHS: ClassVar[dict[str, str]] = {"characters": "token_ids"}
 
-    def __init__(self, encoder: dict[str, Any], width: int) -> None:
+    def __init__(self, encoder: dict[str, Any], heads: Sequence[Head], width: int) -> None:
         super().__init__()
-        self.encoder = Encoder(encoder, char_features.LEXICAL_FEATURE_COUNT)
+        self.encoder = Encoder(encoder, char_features.LEXICAL_FEATURE_COUNT, advice_features.FEATURE_COUNT)
         nn.init.zeros_(self.encoder.features.weight[char_features.FEATURE_COUNT :])  # an unseen n-gram says nothing
         config = self.encoder.config
         self.hidden = dense(config.hidden_size + FEATURE_WIDTH, width, config.hidden_dropout_prob)
-        self.classifiers = Classifiers(width, char.HEADS, "character")
+        self.classifiers = Classifiers(width, heads, "character")
 
-    def characters(self, token_ids: Tensor, features: Tensor) -> dict[str, Tensor]:
-        embedded = self.encoder.embed_features(features)
+    def characters(self, token_ids: Tensor, features: Tensor, advice: Tensor) -> dict[str, Tensor]:
+        embedded = self.encoder.advise(self.encoder.embed_features(features), advice)
         states = torch.cat([self.encoder(token_ids, embedded), embedded], dim=-1)
         outputs: dict[str, Tensor] = self.classifiers(self.hidden(states[:, 1:-1]))
         return outputs
@@ -41,12 +50,12 @@ class CharNetwork(Network):
 class TypoNetwork(Network):
     GRAPHS: ClassVar[dict[str, str]] = {"characters": "token_ids", "corrections": "positions"}
 
-    def __init__(self, encoder: dict[str, Any], width: int) -> None:
+    def __init__(self, encoder: dict[str, Any], heads: Sequence[Head], width: int) -> None:
         super().__init__()
         self.encoder = Encoder(encoder, char_features.FEATURE_COUNT)
         hidden, strings = self.encoder.config.hidden_size, self.encoder.config.vocab_size
         self.hidden = dense(hidden, width, 0.0)
-        self.classifiers = Classifiers(width, typo.HEADS, "character")
+        self.classifiers = Classifiers(width, heads, "character")
         self.replacement = nn.Sequential(
             dense(hidden, 2 * width, 0.0), nn.Linear(2 * width, width), nn.Linear(width, strings)
         )
@@ -74,7 +83,7 @@ def encode_words(encoder: Encoder, token_ids: Tensor, token_words: Tensor, embed
 class PretrainNetwork(Network):
     """A masked language model over the word model's input."""
 
-    def __init__(self, encoder: dict[str, Any]) -> None:
+    def __init__(self, encoder: dict[str, Any], heads: Sequence[Head]) -> None:
         super().__init__()
         self.encoder = Encoder(encoder, word_features.FEATURE_COUNT)
         config = self.encoder.config

@@ -33,12 +33,20 @@ class _Inputs:
 
 
 @torch.no_grad()
-def quantize(network: nn.Module, exercise: Callable[[], None]) -> dict[str, Tensor]:
-    """The tensors to store. `exercise` runs the network on typical batches."""
+def quantize(
+    network: nn.Module, exercise: Callable[[], None], kept: dict[str, Tensor] | None = None
+) -> dict[str, Tensor]:
+    """The tensors to store. `exercise` runs the network on typical batches.
+
+    `kept` are the stored tensors of the parts that training has left alone, which are not rounded again.
+    """
+    kept = kept or {}
     large = {
         name: module
         for name, module in network.named_modules()
-        if isinstance(module, nn.Linear | nn.Embedding) and module.weight.numel() >= _SMALLEST_QUANTIZED
+        if isinstance(module, nn.Linear | nn.Embedding)
+        and module.weight.numel() >= _SMALLEST_QUANTIZED
+        and f"{name}.scales" not in kept
     }
     seen, hooks = {}, []
     for name, module in large.items():
@@ -49,7 +57,8 @@ def quantize(network: nn.Module, exercise: Callable[[], None]) -> dict[str, Tens
     exercise()
     for hook in hooks:
         hook.remove()
-    tensors = dict(network.state_dict())
+    state = network.state_dict().items()
+    tensors = {name: each for name, each in state if name.removesuffix("weight") + "scales" not in kept} | kept
     for name in large:
         weight = tensors.pop(f"{name}.weight")
         parts = _quantize_linear(weight, seen.pop(name)) if name in seen else _quantize_embedding(weight)

@@ -1,32 +1,43 @@
 """A network's weights in a model folder. They are stored once, as int8, for ONNX Runtime, torch and fine-tuning."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from safetensors.torch import load_file, save
 from torch import Tensor
 
-from kwja.bundle import Bundle, Manifest
+from kwja.bundle import FORMAT_VERSION, Bundle, Manifest
 from kwja.nn.networks import CharNetwork, Network, PretrainNetwork, TypoNetwork
 from kwja.nn.quantization import dequantize
 from kwja.nn.word import WordNetwork
+from kwja.tasks import registry
 
 _NETWORKS = {"typo": TypoNetwork, "char": CharNetwork, "word": WordNetwork, "pretrain": PretrainNetwork}
 _FILE_BYTES = 40_000_000
 
 
 def build_network(manifest: Manifest) -> Network:
-    network: Network = _NETWORKS[manifest.module](manifest.encoder, **manifest.heads)
+    heads = [
+        replace(head, labels=tuple(manifest.labels.get(head.name, head.labels)))
+        for head in registry.HEADS[manifest.module]
+        if head.name in manifest.labels or head.name in manifest.untrained
+    ]
+    network: Network = _NETWORKS[manifest.module](manifest.encoder, heads, **manifest.heads)
     return network
 
 
 def save_weights(tensors: dict[str, Tensor], folder: Path) -> None:
     for stale in [*folder.glob("weights-*.safetensors"), *folder.glob("*.onnx")]:
         stale.unlink()
-    shards: list[dict[str, Tensor]] = [{}]
-    for name, tensor in sorted(tensors.items()):
-        if sum(other.nbytes for other in shards[-1].values()) + tensor.nbytes > _FILE_BYTES:
-            shards.append({})
-        shards[-1][name] = tensor.cpu().contiguous()
+    shards: list[dict[str, Tensor]] = []
+    for of_encoder in (True, False):  # apart, so that training the heads alone leaves the encoder's files as they are
+        room = 0
+        for name in sorted(name for name in tensors if name.startswith("encoder.") == of_encoder):
+            if tensors[name].nbytes > room:
+                shards.append({})
+                room = _FILE_BYTES
+            shards[-1][name] = tensors[name].cpu().contiguous()
+            room -= tensors[name].nbytes
     for number, shard in enumerate(shards):
         (folder / f"weights-{number}.safetensors").write_bytes(save(shard))
 
@@ -41,5 +52,5 @@ def load_weights(bundle: Bundle) -> dict[str, Tensor]:
 
 def load_network(bundle: Bundle) -> Network:
     network = build_network(bundle.manifest)
-    network.load_state_dict(load_weights(bundle))
+    network.load_state_dict(load_weights(bundle), strict=bundle.manifest.format_version == FORMAT_VERSION)
     return network

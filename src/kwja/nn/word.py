@@ -6,15 +6,16 @@ from typing import Any, ClassVar
 import torch
 from torch import Tensor, nn
 
+from kwja.features import advice as advice_features
 from kwja.features import word_features
 from kwja.nn.encoder import FEATURE_WIDTH, MASKED, Encoder
-from kwja.nn.layers import PAIR_FEATURES, Classifiers, PairScorer, dense, pick
+from kwja.nn.layers import PAIR_FEATURES, Classifiers, PairScorer, Rows, dense, new_input, pick
 from kwja.nn.networks import Network, encode_words
-from kwja.stages.word import HEADS
-from kwja.tasks.cohesion import ARGUMENTS, BRIDGING, CASES, COREFERENCE, SPECIALS
+from kwja.tasks.cohesion import ARGUMENTS, BRIDGING, COREFERENCE, SPECIALS
 from kwja.tasks.dependency import ARCS
 from kwja.tasks.discourse import DISCOURSE
 from kwja.tasks.entities import ENTITIES, TRANSITIONS
+from kwja.tasks.heads import Head
 from kwja.tasks.reading import READING
 
 _CANDIDATE_WIDTH = 32
@@ -36,20 +37,23 @@ class WordNetwork(Network):
     def __init__(
         self,
         encoder: dict[str, Any],
+        heads: Sequence[Head],
         width: int,
         pair_width: int,
         rank: int,
         coreference_first: bool = False,
-        untrained: Sequence[str] = (),
     ) -> None:
         """With `coreference_first`, arguments are chosen knowing their antecedents (the paper's CorefCAModel)."""
         super().__init__()
-        self.untrained = untrained
-        self.encoder = Encoder(encoder, word_features.FEATURE_COUNT)
+        labels = {head.name: head.labels for head in heads}
+        self.encoder = Encoder(encoder, word_features.FEATURE_COUNT, advice_features.FEATURE_COUNT)
+        self.advice = new_input(advice_features.FEATURE_COUNT, width)  # past the encoder, which may be frozen
         dropout = self.encoder.config.hidden_dropout_prob
         self.word = dense(2 * self.encoder.config.hidden_size + FEATURE_WIDTH, width, dropout)
-        self.word_classifiers = Classifiers(width, HEADS, "word")
-        self.transitions = nn.Parameter(torch.zeros(len(ENTITIES.labels), len(ENTITIES.labels)))
+        self.word_classifiers = Classifiers(width, heads, "word")
+        tags = labels[ENTITIES.name]
+        self.transitions = nn.Parameter(torch.zeros(len(tags), len(tags)))
+        self.rows: Rows = {"transitions": tags}
         self.candidates = nn.Embedding(word_features.CANDIDATE_FEATURE_COUNT, _CANDIDATE_WIDTH, padding_idx=0)
         self.candidate_query = nn.Linear(width, _CANDIDATE_WIDTH)
         nn.init.normal_(self.candidates.weight[1:], std=0.05)
@@ -57,7 +61,7 @@ class WordNetwork(Network):
 
         self.base_phrase = nn.Sequential(dense(3 * width, width, 0.0), nn.LayerNorm(width), nn.Dropout(dropout))
         self.neighbours = dense(3 * width, width, dropout)
-        self.base_phrase_classifiers = Classifiers(width, HEADS, "base_phrase")
+        self.base_phrase_classifiers = Classifiers(width, heads, "base_phrase")
         self.specials = nn.Parameter(torch.randn(SPECIALS, width) * 0.5)
         self.distances = nn.Embedding(_DISTANCES * _SENTENCE_GAPS, PAIR_FEATURES)
         self.matches = nn.Embedding(word_features.MATCH_CODES, PAIR_FEATURES)
@@ -65,11 +69,13 @@ class WordNetwork(Network):
         nn.init.normal_(self.distances.weight, std=0.5)
         nn.init.normal_(self.matches.weight, std=0.5)
         nn.init.normal_(self.tree.weight, std=1.0)
-        self.arcs = PairScorer(width, 1, pair_width // 2, 2 * rank)
-        self.coreference = PairScorer(width, 1, pair_width // 2, 2 * rank)
-        self.arguments = PairScorer(width, len(CASES) + 1, pair_width, rank)
-        self.discourse = PairScorer(width, len(DISCOURSE.labels), pair_width // 2, rank // 4)
+        self.arcs = PairScorer(width, [ARCS.name], pair_width // 2, 2 * rank)
+        self.coreference = PairScorer(width, COREFERENCE.labels, pair_width // 2, 2 * rank)
+        self.arguments = PairScorer(width, (*labels[ARGUMENTS.name], *BRIDGING.labels), pair_width, rank)
+        self.discourse = PairScorer(width, labels[DISCOURSE.name], pair_width // 2, rank // 4)
         self.antecedents = nn.Linear(width, width, bias=False) if coreference_first else None
+        if self.antecedents is not None:
+            nn.init.zeros_(self.antecedents.weight)
         offsets = torch.arange(-_DISTANCE_EDGES[-1], _DISTANCE_EDGES[-1] + 1)
         buckets = offsets.sign() * torch.bucketize(offsets.abs(), torch.tensor(_DISTANCE_EDGES), right=True)
         self.register_buffer("distance_buckets", buckets + len(_DISTANCE_EDGES), persistent=False)
@@ -82,10 +88,12 @@ class WordNetwork(Network):
         last_pieces: Tensor,
         features: Tensor,
         candidates: Tensor,
+        advice: Tensor,
     ) -> dict[str, Tensor]:
         embedded = self.encoder.embed_features(features)
-        pieces = encode_words(self.encoder, token_ids, token_words, embedded)
-        states = self.word(torch.cat([pick(pieces, first_pieces), pick(pieces, last_pieces), embedded], dim=-1))
+        pieces = encode_words(self.encoder, token_ids, token_words, self.encoder.advise(embedded, advice))
+        joined = torch.cat([pick(pieces, first_pieces), pick(pieces, last_pieces), embedded], dim=-1)
+        states = self.word[1:](self.word[0](joined) + self.advice(advice.int()).sum(-2))
         readings = (self.candidates(candidates.int()).sum(-2) @ self.candidate_query(states)[..., None])[..., 0]
         return {
             "states": states,
@@ -129,8 +137,7 @@ class WordNetwork(Network):
         outputs = {ARCS.name: arcs, **self.base_phrase_classifiers(states)}
         outputs[DISCOURSE.name] = self.discourse(states, states, pairs).transpose(2, 3)
         in_reach = (gaps >= 0) & (sentence_numbers > 0)[:, None]
-        outputs |= self._cohesion(states, pairs, in_reach & (offsets < 0), in_reach & (offsets != 0), hint)
-        return {name: output for name, output in outputs.items() if name not in self.untrained}
+        return outputs | self._cohesion(states, pairs, in_reach & (offsets < 0), in_reach & (offsets != 0), hint)
 
     def _cohesion(
         self, states: Tensor, pairs: Tensor, earlier: Tensor, candidates: Tensor, hint: tuple[Tensor, Tensor] | None

@@ -11,7 +11,6 @@ from kwja.tasks import typo
 from kwja.text.layout import Layout, Passage, passages
 from kwja.text.user_dictionary import UserDictionary
 
-HEADS = typo.HEADS
 _LEAST_SUGGESTED = 0.5
 
 

@@ -1,7 +1,6 @@
 """The word module: from words to tags, entities, base phrases and the relations between them."""
 
-from collections.abc import Iterator, Sequence
-from enum import IntEnum
+from collections.abc import Collection, Iterator, Sequence
 
 from kwja.backends import Backend
 from kwja.bundle import Bundle
@@ -10,23 +9,10 @@ from kwja.features.arrays import Arrays
 from kwja.features.word_features import WordFeaturizer
 from kwja.features.word_windows import join_parts, split_long, window_spans
 from kwja.stages.batching import batched
-from kwja.tasks import chunks, cohesion, dependency, discourse, entities, morphology, phrase_features, reading
-from kwja.tasks.base import Window
+from kwja.tasks import registry
+from kwja.tasks.base import Task, Window
 from kwja.text import parentheses
 from kwja.text.user_dictionary import UserDictionary
-
-BASE_PHRASE_TASKS = (phrase_features, dependency, cohesion, discourse)
-TASKS = (morphology, reading, entities, chunks, *BASE_PHRASE_TASKS)
-HEADS = tuple(head for task in TASKS for head in task.HEADS)
-
-
-class Given(IntEnum):
-    """How much of a document's analysis is kept. Evaluation gives gold layers; users give words."""
-
-    WORDS = 0
-    BOUNDARIES = 1  # of base phrases, but not their heads
-    BASE_PHRASES = 2
-    FEATURES = 3
 
 
 class Reshaped:
@@ -64,40 +50,45 @@ class WordStage:
         user_dictionary: UserDictionary | None = None,
     ) -> None:
         self._featurize = WordFeaturizer(bundle.tokenizer, bundle.lexicon)
-        self._thresholds = bundle.manifest.thresholds
+        self._inventory = bundle.inventory
+        self._heads = {*bundle.manifest.labels, *bundle.manifest.untrained}
         self._backend = backend
         self._words_only = words_only
         self._user_dictionary = user_dictionary
 
-    def __call__(self, documents: Sequence[Document], given: Given = Given.WORDS) -> None:
-        reshaped = [Reshaped(document, self._featurize) for document in documents if given is Given.WORDS]
-        all_windows = (window for text in reshaped or documents for window in windows(text.sentences, self._featurize))
+    def __call__(self, documents: Sequence[Document], given: Collection[str] = ()) -> None:
+        """`given` names the tasks whose layers the documents have already. Base phrases that they have are kept."""
+        texts = [document if document.base_phrases else Reshaped(document, self._featurize) for document in documents]
+        on_words, on_base_phrases = (
+            self._chosen(tasks, given) for tasks in (registry.ON_WORDS, registry.ON_BASE_PHRASES)
+        )
+        all_windows = (window for text in texts for window in windows(text.sentences, self._featurize))
         for batch in batched(all_windows, self._backend.batch_size):
-            outputs = self._backend.run("words", [self._featurize(window.words) for window in batch])
-            for window, arrays in zip(batch, outputs, strict=True):
-                self._decode_words(window, arrays, given)
+            inputs = []
+            for window in batch:
+                window.heads, window.user_dictionary = self._inventory.heads, self._user_dictionary
+                arrays, window.candidates = self._featurize(window.words)
+                inputs.append(arrays)
+            outputs = self._run("words", inputs, batch, on_words)
             if not self._words_only:
-                self._analyse_base_phrases(batch, outputs, given)
-        for text in reshaped:
-            text.restore()
+                inputs = [
+                    {"word_states": arrays["states"]} | self._featurize.of_base_phrases(window.sentences)
+                    for window, arrays in zip(batch, outputs, strict=True)
+                ]
+                self._run("base_phrases", inputs, batch, on_base_phrases)
+        for text in texts:
+            if isinstance(text, Reshaped):
+                text.restore()
 
-    def _decode_words(self, window: Window, outputs: Arrays, given: Given) -> None:
-        morphology.decode(window, outputs)
-        entities.decode(window, outputs)
-        if self._user_dictionary:
-            for sentence in window.sentences[window.context :]:
-                self._user_dictionary.annotate(sentence)
-        reading.decode(window, outputs, [self._featurize.describe(word.standard).readings for word in window.words])
-        if given < Given.BASE_PHRASES:
-            chunks.decode(window, outputs, keep_boundaries=given is Given.BOUNDARIES)
-
-    def _analyse_base_phrases(self, batch: list[Window], word_outputs: list[Arrays], given: Given) -> None:
-        inputs = [
-            {"word_states": outputs["states"]} | self._featurize.of_base_phrases(window.sentences)
-            for window, outputs in zip(batch, word_outputs, strict=True)
+    def _chosen(self, tasks: Sequence[Task[Window]], given: Collection[str]) -> list[Task[Window]]:
+        """A model that is older than a task has no head for it."""
+        return [
+            task for task in tasks if task.NAME not in given and all(head.name in self._heads for head in task.HEADS)
         ]
-        for window, outputs in zip(batch, self._backend.run("base_phrases", inputs), strict=True):
-            window.thresholds = self._thresholds
-            for task in BASE_PHRASE_TASKS:
-                if task is not phrase_features or given < Given.FEATURES:
-                    task.decode(window, outputs)
+
+    def _run(self, graph: str, inputs: list[Arrays], batch: list[Window], tasks: list[Task[Window]]) -> list[Arrays]:
+        outputs = list(map(self._inventory.arrange, self._backend.run(graph, inputs)))
+        for window, arrays in zip(batch, outputs, strict=True):
+            for task in tasks:
+                task.decode(window, arrays)
+        return outputs

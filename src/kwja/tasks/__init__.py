@@ -1,1 +1,1 @@
-"""One file a task, in NumPy only: its heads, `targets` from gold, `decode` into a document, `items` to score."""
+"""One file a task, in NumPy only. `base.Task` is what each gives, and `registry` lists them in order."""

@@ -1,48 +1,55 @@
-"""What the tasks share."""
+"""The protocol of a task, and the two units of text that tasks work on."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Protocol, TypeVar
 
-import numpy as np
-
-from kwja.document import BasePhrase, Sentence, Word
-from kwja.features.arrays import Array
+from kwja.document import BasePhrase, Document, Sentence, Word
+from kwja.features.arrays import Arrays
+from kwja.tasks.heads import Head
+from kwja.text.layout import Passage
+from kwja.text.user_dictionary import UserDictionary
 
 Items = dict[str, set[Hashable]]  # by score name; the score is the F1 of predicted items against gold ones
+Unit_contra = TypeVar("Unit_contra", contravariant=True)
 
 
-@dataclass(frozen=True)
-class Head:
-    """An output of a network. One at a level is a plain classifier there; the others are built by name."""
+class Task(Protocol[Unit_contra]):
+    """What a task's file defines."""
 
-    name: str
-    labels: tuple[str, ...]
-    level: Literal["character", "word", "base_phrase"] | None = None
-    multilabel: bool = False
+    @property
+    def NAME(self) -> str: ...
 
-    @cached_property
-    def index(self) -> dict[str, int]:
-        return {label: index for index, label in enumerate(self.labels)}
+    @property
+    def HEADS(self) -> tuple[Head, ...]: ...
 
-    def one_of(self, labels: Sequence[str | None]) -> dict[str, Array]:
-        """A target with a row a label, True where right. A row without a known label is left out of the loss."""
-        target = np.zeros((len(labels), len(self.labels)), dtype=bool)
-        for row, label in enumerate(labels):
-            if label in self.index:
-                target[row, self.index[label]] = True
-        return self.gold(target)
+    @property
+    def GIVEN(self) -> tuple[str, ...]:
+        """The tasks whose gold it gets when it is scored in the papers' setting."""
 
-    def some_of(self, label_sets: Sequence[Iterable[str]]) -> dict[str, Array]:
-        """A multilabel target: 2 for yes, 1 for no, and 0 where it is left out of the loss."""
-        target = np.ones((len(label_sets), len(self.labels)), dtype=np.uint8)
-        for row, labels in enumerate(label_sets):
-            target[row, [self.index[label] for label in labels if label in self.index]] = 2
-        return self.gold(target)
+    def targets(self, unit: Unit_contra, /) -> Arrays:
+        """What its heads should say of an annotated unit."""
 
-    def gold(self, target: Array) -> dict[str, Array]:
-        return {f"{self.name}.gold": target}
+    def decode(self, unit: Unit_contra, outputs: Arrays, /) -> None:
+        """Write its layer into the unit, which has those of the tasks before it in the registry."""
+
+    def items(self, document: Document, /) -> Items: ...
+
+    def marked(self, document: Document, /) -> Iterable[Head]:
+        """The heads for which a KNP document shows that its file is labelled."""
+
+
+@dataclass
+class Stretch:
+    """The text that the char model reads at once, and the sentences that are found in it."""
+
+    passage: Passage
+    sentences: list[Sentence] = field(default_factory=list)
+    is_one_sentence: bool = False
+    user_dictionary: UserDictionary | None = None
+    own_words: list[tuple[int, int]] = field(default_factory=list)  # in graphemes: those of the user's dictionary
+    bounds: list[int] = field(default_factory=list)  # in graphemes: where each word starts, and the last one ends
 
 
 @dataclass
@@ -51,7 +58,9 @@ class Window:
 
     sentences: list[Sentence]
     context: int = 0
-    thresholds: dict[str, float] = field(default_factory=dict)
+    heads: Mapping[str, Head] = field(default_factory=dict)  # those that the model has learnt, with its own labels
+    user_dictionary: UserDictionary | None = None
+    candidates: Sequence[Sequence[str]] = ()  # each word's possible readings, from the featurizer
 
     @cached_property
     def words(self) -> list[Word]:

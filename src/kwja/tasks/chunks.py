@@ -4,11 +4,14 @@ from itertools import pairwise
 
 from kwja.document import BasePhrase, Document, Sentence
 from kwja.features.arrays import Arrays
-from kwja.tasks.base import Head, Items, Window
+from kwja.tasks.base import Items, Window
+from kwja.tasks.heads import Head
 
 PREDICATE_MARKS = ("用言表記先頭", "用言表記末尾")
 WORD_FEATURES = Head("word_features", ("基本句-区切", "文節-区切", "基本句-主辞", *PREDICATE_MARKS), "word", True)
+NAME = "chunks"
 HEADS = (WORD_FEATURES,)
+GIVEN: tuple[str, ...] = ()
 _MARKS = ((), PREDICATE_MARKS[:1], PREDICATE_MARKS[1:], PREDICATE_MARKS)
 
 
@@ -23,13 +26,13 @@ def targets(window: Window) -> Arrays:
     return WORD_FEATURES.some_of(list(labels.values()))
 
 
-def decode(window: Window, outputs: Arrays, *, keep_boundaries: bool = False) -> None:
-    """Follows `entities.decode`, as a base phrase has room for one entity tag."""
+def decode(window: Window, outputs: Arrays) -> None:
+    """Follows `entities.decode`, as a base phrase has room for one entity tag. Given boundaries are kept."""
     for sentence, rows in window.word_spans():
         base_ends, phrase_ends, heads, firsts, lasts = outputs[WORD_FEATURES.name][rows].T.tolist()
         for word, first, last in zip(sentence.words, firsts, lasts, strict=True):
             word.features = _MARKS[(first > 0) + 2 * (last > 0)]
-        if not keep_boundaries:
+        if not sentence.base_phrases:
             sentence.base_phrases = [
                 BasePhrase(sentence.words[start:end], sentence.words[start], start == 0 or phrase_ends[start - 1] > 0)
                 for start, end in pairwise([0, *_ends(sentence, base_ends)])
@@ -58,3 +61,7 @@ def items(document: Document) -> Items:
     found["文節-区切"] = {(phrase[0].start, phrase[-1].end) for phrase in phrases}
     found["基本句-主辞"] = {base_phrase.head.start for base_phrase in document.base_phrases}
     return {f"word_features/{name}": spans for name, spans in found.items()}
+
+
+def marked(document: Document) -> tuple[Head, ...]:
+    return HEADS if any(word.features for word in document.words) else ()

@@ -1,23 +1,23 @@
-"""Predicate-argument structures, bridging and coreference: each slot selects a base phrase, an exophor or nothing.
-
-They are scored by cohesion-tools, in `evaluation.cohesion_scores`.
-"""
+"""Predicate-argument structures, bridging and coreference: each slot selects a base phrase, an exophor or nothing."""
 
 import re
 
 import numpy as np
 
-from kwja.document import BasePhrase, Link
+from kwja.document import BasePhrase, Document, Link
 from kwja.features.arrays import Array, Arrays, log_softmax
-from kwja.tasks.base import Head, Window
+from kwja.tasks.base import Items, Window
+from kwja.tasks.heads import Head
 
 CASES = ("ガ", "ヲ", "ニ", "ガ２", "デ", "ト", "時間")
 EXOPHORS = ("著者", "読者", "不特定:人", "不特定:物")
 SPECIALS = 1 + len(EXOPHORS)  # the columns of each head: nothing, the exophors, then the base phrases
-ARGUMENTS = Head("arguments", CASES)  # [base phrase, label, column]
-BRIDGING = Head("bridging", ("ノ",))
-COREFERENCE = Head("coreference", ("=",))
+ARGUMENTS = Head("arguments", CASES, label_axis=1, threshold=0.8)  # [base phrase, label, column]
+BRIDGING = Head("bridging", ("ノ",), label_axis=1, threshold=0.5)
+COREFERENCE = Head("coreference", ("=",), label_axis=1, threshold=0.55)
+NAME = "cohesion"
 HEADS = (ARGUMENTS, BRIDGING, COREFERENCE)
+GIVEN = ("chunks", "phrase_features")
 
 _NOMINAL_PREDICATES = frozenset(("非用言格解析:動", "非用言格解析:形"))
 _PREDICATES = _NOMINAL_PREDICATES | {"用言:動", "用言:形", "用言:判"}
@@ -62,7 +62,7 @@ def chains(
     return chain_of
 
 
-def targets(window: Window, nominal_predicates: bool = True) -> Arrays:
+def targets(window: Window) -> Arrays:
     """As in scoring, any coreferent of a gold answer is right, and so is a loose (≒) answer."""
     base_phrases = window.base_phrases
     chain_of = chains(base_phrases)
@@ -74,8 +74,6 @@ def targets(window: Window, nominal_predicates: bool = True) -> Arrays:
         target = np.zeros((len(base_phrases), len(head.labels), SPECIALS + len(base_phrases)), dtype=bool)
         for row, base_phrase in enumerate(base_phrases):
             if not is_target(head, base_phrase):
-                continue
-            if head is ARGUMENTS and not (nominal_predicates or base_phrase.has("用言")):
                 continue
             end = row if head is COREFERENCE else sentence_ends[sentence_ends.searchsorted(row, side="right")]
             links = base_phrase.links + ([Link("=", base_phrase)] if head is COREFERENCE else [])
@@ -102,12 +100,21 @@ def decode(window: Window, outputs: Arrays) -> None:
         base_phrase.links = []
     for head in HEADS:
         rows = [row for row in range(window.first_base_phrase, len(base_phrases)) if is_target(head, base_phrases[row])]
-        if not rows or head.name not in outputs:
+        if not rows or head.name not in window.heads:
             continue
         probabilities: Array = np.exp(log_softmax(outputs[head.name][rows]))
         best, confidences = probabilities[..., 1:].argmax(-1), probabilities[..., 1:].max(-1)
-        filled = np.nonzero(confidences > probabilities[..., 0] * window.thresholds.get(head.name, 1.0))
+        filled = np.nonzero(confidences > probabilities[..., 0] * window.heads[head.name].threshold)
         for row, slot, column, confidence in zip(
             filled[0].tolist(), filled[1].tolist(), best[filled].tolist(), confidences[filled].tolist(), strict=True
         ):
             base_phrases[rows[row]].links.append(Link(head.labels[slot], referents[column], confidence))
+
+
+def items(document: Document) -> Items:
+    return {}  # a link may be right in several ways: cohesion-tools scores them, in `evaluation.cohesion_scores`
+
+
+def marked(document: Document) -> tuple[Head, ...]:
+    labels = {link.label for unit in document.base_phrases for link in unit.links}
+    return tuple(head for head in HEADS if not labels.isdisjoint(head.labels))

@@ -6,11 +6,14 @@ import numpy as np
 
 from kwja.document import Document
 from kwja.features.arrays import Array, Arrays, log_softmax
-from kwja.tasks.base import Head, Items, Window
+from kwja.tasks.base import Items, Window
+from kwja.tasks.heads import Head
 
 ARCS = Head("arcs", ())  # [dependent, parent]
 TYPES = Head("dependency_types", ("D", "P", "A", "I"), "base_phrase")
+NAME = "dependency"
 HEADS = (ARCS, TYPES)
+GIVEN = ("chunks",)
 
 
 def targets(window: Window) -> Arrays:
@@ -86,3 +89,7 @@ def items(document: Document) -> Items:
         for base_phrase in document.base_phrases
     ]
     return {"las": set(arcs), "uas": {arc[:3] for arc in arcs}}
+
+
+def marked(document: Document) -> tuple[Head, ...]:
+    return HEADS if any(unit.parent for unit in document.base_phrases) else ()

@@ -1,16 +1,36 @@
-"""Named entities of the eight IREX classes: BIO tags under a CRF."""
+"""Named entities: BIO tags under a CRF. The classes are IREX's eight, and any more that a model was taught."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
 
 from kwja.document import Document, Entity
 from kwja.features.arrays import Array, Arrays, log_softmax
-from kwja.tasks.base import Head, Items, Window
+from kwja.tasks.base import Items, Window
+from kwja.tasks.heads import Head
 
-CLASSES = ("ORGANIZATION", "PERSON", "LOCATION", "ARTIFACT", "DATE", "TIME", "MONEY", "PERCENT")
-ENTITIES = Head("entities", ("O", *(f"{mark}-{name}" for name in CLASSES for mark in "BI")), "word")
+
+def tags_of(classes: Iterable[str]) -> tuple[str, ...]:
+    return ("O", *(f"{mark}-{name}" for name in classes for mark in "BI"))
+
+
+def classes_of(tags: Sequence[str]) -> tuple[str, ...]:
+    return tuple(tag[2:] for tag in tags if tag[0] == "B")
+
+
+IREX = ("ORGANIZATION", "PERSON", "LOCATION", "ARTIFACT", "DATE", "TIME", "MONEY", "PERCENT")
+ENTITIES = Head("entities", tags_of(IREX), "word", extensible=True)
+NAME = "entities"
 HEADS = (ENTITIES,)
+GIVEN = ("chunks",)
 TRANSITIONS = "entity_transitions"  # [from, to]; a sentence starts and ends as if beside an O
-FORBIDDEN = np.array([[to[0] == "I" and to[2:] != source[2:] for to in ENTITIES.labels] for source in ENTITIES.labels])
+
+
+@cache
+def forbidden(tags: tuple[str, ...]) -> Array:
+    """[from, to]"""
+    return np.array([[to[0] == "I" and to[2:] != source[2:] for to in tags] for source in tags])
 
 
 def targets(window: Window) -> Arrays:
@@ -20,15 +40,17 @@ def targets(window: Window) -> Arrays:
         for entity in sentence.entities
         for index, word in enumerate(entity.words)
     }
-    return ENTITIES.one_of([tags.get(word, "O") for word in window.words])
+    return window.heads.get(ENTITIES.name, ENTITIES).one_of([tags.get(word, "O") for word in window.words])
 
 
 def decode(window: Window, outputs: Arrays) -> None:
-    emissions = log_softmax(outputs[ENTITIES.name])
-    transitions = outputs[TRANSITIONS]
+    if ENTITIES.name not in window.heads:
+        return
+    tags, emissions = window.heads[ENTITIES.name].labels, log_softmax(outputs[ENTITIES.name])
     # Where O leads by more than the transitions could make up, it is on the best path: search only between those.
-    unsettled = (emissions[:, 0] - emissions[:, 1:].max(-1) < _decisive_margin(transitions)).tolist()
-    transitions = np.where(FORBIDDEN, -np.inf, transitions)
+    margin = _decisive_margin(outputs[TRANSITIONS][~forbidden(tags)])
+    unsettled = (emissions[:, 0] - emissions[:, 1:].max(-1) < margin).tolist()
+    transitions = np.where(forbidden(tags), -np.inf, outputs[TRANSITIONS])
     for sentence, rows in window.word_spans():
         sentence.entities = []
         start = rows.start
@@ -43,7 +65,7 @@ def decode(window: Window, outputs: Arrays) -> None:
 
 def _decisive_margin(transitions: Array) -> float:
     # Forcing an O into an entity also turns the I after it into a B, so this is generous rather than a strict bound.
-    return 4.0 + 2 * float(np.ptp(transitions[~FORBIDDEN]))
+    return 4.0 + 2 * float(np.ptp(transitions))
 
 
 def viterbi(emissions: Array, transitions: Array) -> list[int]:
@@ -60,7 +82,7 @@ def viterbi(emissions: Array, transitions: Array) -> list[int]:
 def _entities(window: Window, offset: int, path: list[int], emissions: Array) -> list[Entity]:
     entities: list[Entity] = []
     for index, tag in enumerate(path, offset):
-        label = ENTITIES.labels[tag]
+        label = window.heads[ENTITIES.name].labels[tag]
         if label[0] == "B":
             entities.append(Entity(label[2:], []))
         if tag:
@@ -74,3 +96,7 @@ def _entities(window: Window, offset: int, path: list[int], emissions: Array) ->
 
 def items(document: Document) -> Items:
     return {"ner": {(entity.start, entity.end, entity.label) for entity in document.entities}}
+
+
+def marked(document: Document) -> tuple[Head, ...]:
+    return HEADS if document.entities else ()

@@ -7,13 +7,16 @@ import numpy as np
 from kwja.document import Document, Word
 from kwja.features.arrays import Array, Arrays, log_softmax
 from kwja.lexicon import grammar
-from kwja.tasks.base import Head, Items, Window
+from kwja.tasks.base import Items, Window
+from kwja.tasks.heads import Head
 
 _TAGS = tuple(grammar.POS_IDS)
 POS = Head("pos", tuple(f"{pos}-{subpos}" for pos, subpos in _TAGS), "word")
 TYPE = Head("conjugation_type", grammar.TYPES, "word")
 FORM = Head("conjugation_form", grammar.FORMS, "word")
+NAME = "morphology"
 HEADS = (POS, TYPE, FORM)
+GIVEN: tuple[str, ...] = ()
 
 _INFLECTS = np.array([grammar.inflects(*tag) for tag in _TAGS])
 _BLANK = _TAGS.index(("特殊", "空白"))
@@ -74,3 +77,7 @@ def items(document: Document) -> Items:
     return {
         name: {(word.start, word.end, getattr(word, field)) for word in document.words} for field, name in names.items()
     }
+
+
+def marked(document: Document) -> tuple[Head, ...]:
+    return HEADS if any((word.pos, word.subpos) in grammar.POS_IDS for word in document.words) else ()

@@ -1,16 +1,20 @@
 """Word normalization: an operation for each character that turns a colloquial spelling into the standard one."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from kwja.document import Document, Word
 from kwja.features.arrays import Arrays
 from kwja.lexicon import kana
-from kwja.tasks.base import Head, Items
+from kwja.tasks.base import Items, Stretch
+from kwja.tasks.heads import Head
 from kwja.text.folding import fold_grapheme, tidy
 from kwja.text.graphemes import graphemes
 
 NORMALIZATION = Head("normalization", ("KEEP", "DELETE", "VOICED", "SMALL", "PROLONG", "PROLONG-E"), "character")
+NAME = "normalization"
 HEADS = (NORMALIZATION,)
+GIVEN: tuple[str, ...] = ()
 KEEP, DELETE, VOICED, SMALL, PROLONG, PROLONG_E = range(len(NORMALIZATION.labels))
 
 _PROLONGED = "ー〜"
@@ -64,10 +68,23 @@ def _word_operations(word: Word) -> list[int]:
     return operations_for(word.text, word.standard) or [KEEP] * len(graphemes(word.text))
 
 
-def targets(words: Sequence[Word]) -> Arrays:
+def targets(stretch: Stretch) -> Arrays:
+    words = [word for sentence in stretch.sentences for word in sentence.words]
     return NORMALIZATION.one_of(
         [NORMALIZATION.labels[operation] for word in words for operation in _word_operations(word)]
     )
+
+
+def decode(stretch: Stretch, outputs: Arrays) -> None:
+    best = outputs[NORMALIZATION.name].argmax(-1)
+    for start, end in stretch.own_words:
+        best[start:end] = KEEP
+    if not best.any():
+        return
+    operations, words = best.tolist(), (word for sentence in stretch.sentences for word in sentence.words)
+    for word, (start, end) in zip(words, pairwise(stretch.bounds), strict=True):
+        if any(operations[start:end]):
+            word.standard = apply(stretch.passage.graphemes[start:end], operations[start:end])
 
 
 def _edits(document: Document) -> Iterator[tuple[int, int]]:
@@ -77,3 +94,7 @@ def _edits(document: Document) -> Iterator[tuple[int, int]]:
 
 def items(document: Document) -> Items:
     return {"normalization": set(_edits(document))}
+
+
+def marked(document: Document) -> tuple[Head, ...]:
+    return HEADS

@@ -4,7 +4,8 @@ import numpy as np
 
 from kwja.document import Document, Sentence
 from kwja.features.arrays import Array, Arrays
-from kwja.tasks.base import Head, Items, Window
+from kwja.tasks.base import Items, Window
+from kwja.tasks.heads import Head
 
 
 def _family(prefix: str, values: str) -> tuple[str, ...]:
@@ -32,7 +33,9 @@ _LABELS = (
     CLAUSE_HEAD,
 )
 FEATURES = Head("phrase_features", _LABELS, "base_phrase", True)
+NAME = "phrase_features"
 HEADS = (FEATURES,)
+GIVEN = ("chunks",)
 _KEYS = [label.partition(":")[0] for label in _LABELS]
 _FIRST_END = FEATURES.index[_CLAUSE_ENDS[0]]
 
@@ -83,4 +86,8 @@ def items(document: Document) -> Items:
     for base_phrase in document.base_phrases:
         for feature in base_phrase.features:
             found.setdefault(f"phrase_features/{feature}", set()).add((base_phrase.start, base_phrase.end))
-    return found
+    return found | {"phrase_features_micro": {(name, span) for name, spans in found.items() for span in spans}}
+
+
+def marked(document: Document) -> tuple[Head, ...]:
+    return HEADS if any(unit.has("体言", "用言") for unit in document.base_phrases) else ()

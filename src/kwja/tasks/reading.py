@@ -1,7 +1,7 @@
 """Readings, chosen among each word's candidates, and the lemma and semantics that follow from them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -9,11 +9,14 @@ from kwja.document import Document, Word
 from kwja.features.arrays import Arrays
 from kwja.lexicon import lemmas, readings
 from kwja.lexicon.kana import to_hiragana
-from kwja.tasks.base import Head, Items, Window
+from kwja.tasks.base import Items, Window
+from kwja.tasks.heads import Head
 from kwja.text.folding import fold
 
 READING = Head("reading", tuple(f"candidate {number}" for number in range(readings.MAX_CANDIDATES)))
+NAME = "reading"
 HEADS = (READING,)
+GIVEN: tuple[str, ...] = ()
 
 
 def gold_readings(word: Word) -> list[str]:
@@ -24,9 +27,9 @@ def gold_readings(word: Word) -> list[str]:
     return [readings.COPY if reading == surface else reading for reading in folded]
 
 
-def count_readings(documents: Iterable[Document]) -> Counter[tuple[str, str]]:
+def count_readings(words: Iterable[Word]) -> Counter[tuple[str, str]]:
     """Of each folded surface and reading. The corpora copy some kanji unread; those are left out."""
-    pairs = ((fold(word.standard), gold_readings(word)[0]) for document in documents for word in document.words)
+    pairs = ((fold(word.standard), gold_readings(word)[0]) for word in words)
     return Counter(
         (surface, reading)
         for surface, reading in pairs
@@ -50,21 +53,21 @@ def _adds_to_dictionary(surface: str, seen: dict[str, int]) -> bool:
     return len(with_corpus) > 1 or with_corpus[0].reading != readings.candidates(surface, {})[0].reading
 
 
-def targets(window: Window, candidates: Sequence[Sequence[str]]) -> Arrays:
+def targets(window: Window) -> Arrays:
     target = np.zeros((len(window.words), readings.MAX_CANDIDATES), dtype=bool)
-    for row, word, choices in zip(target, window.words, candidates, strict=True):
+    for row, word, choices in zip(target, window.words, window.candidates, strict=True):
         if len(choices) > 1:
             right = gold_readings(word)
             row[: len(choices)] = [choice in right for choice in choices]
     return READING.gold(target)
 
 
-def decode(window: Window, outputs: Arrays, candidates: Sequence[Sequence[str]]) -> None:
+def decode(window: Window, outputs: Arrays) -> None:
     """Follows `morphology.decode`. A reading or lemma that a word has already is the user's, and stays."""
     best = outputs[READING.name].argmax(-1).tolist()
     for index in range(window.first_word, len(window.words)):
         word = window.words[index]
-        word.reading = word.reading or _spell(candidates[index][best[index]], word)
+        word.reading = word.reading or _spell(window.candidates[index][best[index]], word)
         lemma, word.semantics, word.homographs = lemmas.identify(
             word.standard, word.reading, word.pos, word.subpos, word.conjugation_type, word.conjugation_form
         )
@@ -83,3 +86,7 @@ def items(document: Document) -> Items:
         "reading": {(word.start, word.end, fold(word.reading).split("/")[0]) for word in words},
         "lemma": {(word.start, word.end, fold(word.lemma)) for word in words},
     }
+
+
+def marked(document: Document) -> tuple[Head, ...]:
+    return HEADS if any(word.reading not in ("*", word.text) for word in document.words) else ()

@@ -1,21 +1,25 @@
 """Word and sentence boundaries, and whether a line end parts two sentences."""
 
 import re
-from collections.abc import Collection
+from itertools import pairwise
 
 import numpy as np
 import regex
 
-from kwja.document import Document, Sentence
-from kwja.features.arrays import Array, Arrays
-from kwja.tasks.base import Head, Items
+from kwja.document import Document, Sentence, Word
+from kwja.features.arrays import Array, Arrays, bucket
+from kwja.tasks.base import Items, Stretch
+from kwja.tasks.heads import NO, YES, Head
+from kwja.text.folding import tidy
 from kwja.text.graphemes import graphemes
 from kwja.text.layout import Passage
 
 # Each asks about the place before a character. The model never sees line ends, so that wrapped text is analysed as
 # if it were not; "line" asks whether a line end, if one were there, would part two sentences.
 BOUNDARIES = Head("boundaries", ("word", "sentence", "line"), "character", True)
+NAME = "segmentation"
 HEADS = (BOUNDARIES,)
+GIVEN: tuple[str, ...] = ()
 WORD, SENTENCE, LINE = range(3)
 _WRAPS_PER_CHARACTER = 0.1  # sampled in training, which sets the prior of "line"
 _FULL_LINE_LOGIT, _SHORT_LINE_LOGIT = 1.0, -5.0
@@ -31,22 +35,49 @@ _STARTS_NO_SENTENCE = re.compile(
 )
 
 
-def targets(sentences: list[Sentence], after_line_end: Collection[Sentence], generator: np.random.Generator) -> Arrays:
-    """`after_line_end` are sentences that only a line end, unseen by the model, parts from the one before."""
+def targets(stretch: Stretch) -> Arrays:
+    sentences = stretch.sentences
     lengths = [[len(graphemes(word.text)) for word in sentence.words] for sentence in sentences]
     word_starts = np.cumsum([0, *(length for sentence in lengths for length in sentence)])
     sentence_starts = np.cumsum([0, *map(sum, lengths)])[:-1]
-    target = np.ones((word_starts[-1], len(BOUNDARIES.labels)), dtype=np.uint8)
-    target[:, LINE] = generator.random(len(target)) < _WRAPS_PER_CHARACTER
-    target[word_starts[:-1], WORD] = 2
-    target[sentence_starts, SENTENCE:] = 2
-    target[sentence_starts[[sentence in after_line_end for sentence in sentences]], SENTENCE] = 0
+    target = np.full((word_starts[-1], len(BOUNDARIES.labels)), NO, dtype=np.uint8)
+    generator = np.random.default_rng(bucket(stretch.passage.folded, 1 << 32))
+    target[:, LINE] = NO * (generator.random(len(target)) < _WRAPS_PER_CHARACTER)
+    target[word_starts[:-1], WORD] = YES
+    target[sentence_starts, SENTENCE:] = YES
+    # Only a line end, which the model does not see, may part such a sentence from the next.
+    target[sentence_starts[1:][[not _ends_in_mark(sentence) for sentence in sentences[:-1]]], SENTENCE] = 0
     target[0] = 0
     return BOUNDARIES.gold(target)
 
 
-def line_breaks(passage: Passage, logits: Array) -> list[int]:
+def _ends_in_mark(sentence: Sentence) -> bool:
+    visible = [word for word in sentence.words if not word.text.isspace()]
+    return not visible or (visible[-1].pos == "特殊" and visible[-1].text not in "）)")
+
+
+def decode(stretch: Stretch, outputs: Arrays) -> None:
+    passage, logits = stretch.passage, outputs[BOUNDARIES.name]
+    starts_word = word_starts(passage, logits)
+    first_words = [0] if stretch.is_one_sentence else [0, *sentence_starts(passage, logits)]
+    starts_word[first_words] = True
+    stretch.own_words = list(stretch.user_dictionary.find(passage.folded)) if stretch.user_dictionary else []
+    for start, end in stretch.own_words:
+        starts_word[start:end] = False
+        starts_word[[start, end]] = True
+    stretch.bounds, stretch.sentences = np.flatnonzero(starts_word).tolist(), []
+    characters, starts, starts_sentence = passage.graphemes, passage.starts, set(first_words)
+    for start, end in pairwise(stretch.bounds):
+        if start in starts_sentence:
+            stretch.sentences.append(Sentence([]))
+        text = "".join(characters[start:end])
+        word = Word(text, starts[start], starts[end - 1] + len(characters[end - 1]), tidy(text))
+        stretch.sentences[-1].words.append(word)
+
+
+def line_breaks(passage: Passage, outputs: Arrays) -> list[int]:
     """The line ends that are not hard wraps."""
+    logits = outputs[BOUNDARIES.name]
     return [
         position
         for position, is_full in passage.line_ends
@@ -103,3 +134,7 @@ def items(document: Document) -> Items:
         "sentence": {(sentence.start, sentence.end) for sentence in document.sentences},
         "word": {(word.start, word.end) for word in document.words},
     }
+
+
+def marked(document: Document) -> tuple[Head, ...]:
+    return HEADS

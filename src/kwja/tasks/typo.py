@@ -13,7 +13,7 @@ import numpy as np
 
 from kwja.document import Edit
 from kwja.features.arrays import Array, Arrays, log_softmax
-from kwja.tasks.base import Head
+from kwja.tasks.heads import Head
 
 OPERATION = Head("operation", ("KEEP", "DELETE", "REPLACE"), "character")
 INSERTS = Head("inserts", ("NOTHING", "INSERT"), "character")

@@ -14,4 +14,5 @@ def run(job: str, arguments: Sequence[str]) -> None:
     elif job in ("draft", "label"):
         label(load_settings("label", arguments, LabelSettings), draft=job == "draft")
     else:
-        train(load_settings(job, arguments, Settings))
+        overridden = [argument.partition("=")[0].lstrip("+") for argument in arguments]
+        train(load_settings(job, arguments, Settings), overridden)

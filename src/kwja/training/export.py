@@ -106,7 +106,7 @@ def _sample_inputs(bundle: Bundle) -> Arrays:
     featurize = WordFeaturizer(bundle.tokenizer, {})
     words = [Word(text, standard=text) for text in _SAMPLE]
     sentence = Sentence(words, [BasePhrase(words[start : start + 3], words[start]) for start in (0, 3, 6)])
-    return featurize(words) | featurize.of_base_phrases([sentence])
+    return featurize(words).arrays | featurize.of_base_phrases([sentence])
 
 
 def _trace(graph: _Graph, inputs: dict[str, Tensor], outputs: list[str]) -> onnx.ModelProto:

@@ -24,10 +24,10 @@ from kwja.features.char_features import CharFeaturizer, char_windows
 from kwja.features.word_features import WordFeaturizer
 from kwja.nn.storage import load_network
 from kwja.stages import char, word
-from kwja.tasks import chunks, cohesion, dependency, discourse, phrase_features
+from kwja.tasks import chunks, cohesion, dependency, discourse, phrase_features, registry
 from kwja.tasks.base import Window
 from kwja.training.data import streams
-from kwja.training.data.corpus import RawText
+from kwja.training.data.raw_text import RawText
 from kwja.training.data.vocabularies import fold_text
 from kwja.training.losses import encode_soft
 from kwja.training.modules import Batch, call_graph, logger
@@ -64,7 +64,8 @@ class _CharTeachers(_Teachers):
         outputs = [call_graph(network.characters, batch) for network in self.networks]
         mask = (batch["token_ids"][:, 2:] > 0)[..., None]
         return batch | {
-            f"{head.name}.soft": encode_soft(head, [each[head.name] for each in outputs], mask) for head in char.HEADS
+            f"{head.name}.soft": encode_soft(head, [each[head.name] for each in outputs], mask)
+            for head in registry.HEADS["char"]
         }
 
 
@@ -101,7 +102,7 @@ class _WordTeachers(_Teachers):
                 ):
                     taken.append(sentences.pop(0))
                 spellings = "\n".join("\0".join(each.standard for each in sentence.words) for sentence in taken)
-                yield self._featurize(Window(taken).words) | {"spellings": spellings}
+                yield self._featurize(Window(taken).words).arrays | {"spellings": spellings}
 
     def label(self, item: Batch) -> Batch:
         spellings = item.pop("spellings").numpy().tobytes().decode().split("\n\n")
@@ -112,10 +113,10 @@ class _WordTeachers(_Teachers):
         for network, each in zip(self.networks, outputs, strict=True):
             each |= call_graph(network.base_phrases, batch | {"word_states": each["states"]})
         masks = _masks(batch, _mean(outputs, phrase_features.FEATURES.name))
-        for head in word.HEADS:
+        for head in self.bundle.inventory.heads.values():
             mask = masks[head.name] if head.name in masks else masks[head.level or "word"]
             batch[f"{head.name}.soft"] = encode_soft(head, [each[head.name] for each in outputs], mask)
-        return batch | {name: batch[name].short() for name in ("features", "candidates")}
+        return batch | {name: batch[name].short() for name in ("features", "candidates", "advice")}
 
     def _chunk(self, spellings: str, logits: Any) -> Arrays:
         sentences = [
@@ -154,9 +155,9 @@ def _masks(batch: Batch, features: Tensor) -> Batch:
 def label(settings: LabelSettings, *, draft: bool = False) -> None:
     """With `draft`, only prepare the batches, for a later run to label."""
     bundles = [Bundle.open(Path(folder)) for folder in settings.teachers]
-    kinds = {(bundle.manifest.module, bundle.manifest.checksums.get("tokenizer.json")) for bundle in bundles}
+    kinds = {(each.manifest.checksums.get("tokenizer.json"), str(each.manifest.labels)) for each in bundles}
     if len(kinds) != 1 or bundles[0].manifest.module not in ("char", "word"):
-        raise OptionError("teachers=[...] takes char models or word models that share one tokenizer")
+        raise OptionError("teachers=[...] takes char models or word models that share their tokenizer and labels")
     deadline = time.monotonic() + 60 * (settings.minutes or float("inf"))
     device = settings.device or ("cuda" if torch.cuda.is_available() and not draft else "cpu")
     kind = _CharTeachers if bundles[0].manifest.module == "char" else _WordTeachers

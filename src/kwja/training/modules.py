@@ -1,5 +1,6 @@
 """The Lightning modules."""
 
+import copy
 import inspect
 import logging
 import math
@@ -7,8 +8,7 @@ import random
 import time
 from collections.abc import Callable
 from itertools import islice
-from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import torch
 from lightning import LightningModule
@@ -17,20 +17,19 @@ from torch.utils.data import DataLoader
 
 from kwja.nn.networks import Network
 from kwja.nn.quantization import quantize
-from kwja.stages import char, typo, word
-from kwja.tasks.base import Head
 from kwja.tasks.cohesion import COREFERENCE
 from kwja.tasks.entities import ENTITIES, TRANSITIONS
-from kwja.tasks.phrase_features import FEATURES
+from kwja.tasks.heads import Head
+from kwja.training import validation
 from kwja.training.cuda_graphs import GraphedStep
 from kwja.training.data import streams
-from kwja.training.losses import crf_loss, head_loss
+from kwja.training.losses import Keeping, crf_loss, head_loss
 from kwja.training.optimizers import lr_factor, make_optimizers
 from kwja.training.settings import Settings
 
 Batch = dict[str, Tensor]
 logger = logging.getLogger("kwja")
-CHECKPOINT_SECONDS = 600
+DEV_ERRORS = "dev_errors"
 _REPORTS = 12
 _CALIBRATION_BATCHES, _CALIBRATION_ROWS = 6, 32
 
@@ -43,37 +42,52 @@ def call_graph(graph: Callable[..., Batch], batch: Batch, **options: Any) -> Bat
 class BaseModule(LightningModule):
     """Trains until the steps or the minutes are spent, whichever is first. The learning rate falls to zero by then."""
 
-    HEADS: ClassVar[tuple[Head, ...]] = ()
-
-    def __init__(self, network: Network, settings: Settings, batches: streams.Examples) -> None:
+    def __init__(
+        self, network: Network, heads: list[Head], settings: Settings, batches: streams.Examples, *, continued: bool
+    ) -> None:
+        """`heads` are those to train. A `continued` network is also the teacher of what the labels leave open."""
         super().__init__()
         self.automatic_optimization = False  # there may be two optimizers
         self.network: Any = network
         self.settings, self._batches = settings, batches
+        self._imitated = {head.name for head in heads if continued and settings.silent.get(head.name) != "ignore"}
+        shared = {id(network.encoder): network.encoder} if settings.frozen else {}
+        # In a list, which keeps it out of checkpoints and averages.
+        self._start = [copy.deepcopy(network, shared).eval().requires_grad_(False)] if self._imitated else []
+        self._dev_errors: dict[str, Tensor] = {}
         self.steps, self.seconds, self.progress = 0, 0.0, 0.0
         self.positive_weights: dict[str, Tensor] = {}
         self._clock = time.monotonic()
-        self._trained = [head for head in self.HEADS if settings.loss_weights[head.name]]
+        self._trained = heads
         self._step: Callable[[Batch], Batch] = self._add_gradients
         self.hint_share = torch.nn.Buffer(
             torch.ones(()), persistent=False
         )  # a tensor, so that CUDA graphs see it change
         self._recent: list[Tensor] = []
         self._reported = 0
-        self.checkpoint = Path(settings.output) / "checkpoint.ckpt"
-        self._weights = list(network.parameters())
+        self._weights = [parameter for parameter in network.parameters() if parameter.requires_grad]
+
+    def forward(self, batch: Batch) -> Batch:
+        return self.run(self.network, batch)
+
+    def run(self, network: Any, batch: Batch) -> Batch:
+        raise NotImplementedError
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
-        outputs = self(batch)
-        return {head.name: self.loss(head, outputs, batch) for head in self._trained}
+        outputs, keeping = self(batch), {}
+        if any(f"{name}.gold" in batch for name in self._imitated):
+            with torch.no_grad():
+                kept = self.run(self._start[0], batch)
+            keeping = {name: Keeping(kept[name], self.settings.keep.get(name, 0.0)) for name in self._imitated}
+        return {head.name: self.loss(head, outputs, batch, keeping.get(head.name)) for head in self._trained}
 
-    def loss(self, head: Head, outputs: Batch, batch: Batch) -> Tensor:
-        return head_loss(head, outputs[head.name], batch, self.positive_weights.get(head.name))
+    def loss(self, head: Head, outputs: Batch, batch: Batch, keeping: Keeping | None) -> Tensor:
+        return head_loss(head, outputs[head.name], batch, self.positive_weights.get(head.name), keeping)
 
     def _add_gradients(self, batch: Batch) -> Batch:
         losses = self.losses(batch)
         self.manual_backward(
-            torch.stack([self.settings.loss_weights[name] * loss for name, loss in losses.items()]).sum()
+            torch.stack([self.settings.loss_weights.get(name, 1.0) * loss for name, loss in losses.items()]).sum()
         )
         return {"losses": torch.stack(list(losses.values())).detach()}
 
@@ -97,13 +111,35 @@ class BaseModule(LightningModule):
         self._clock = now
         self.progress = max(self.steps / self.settings.steps, self.seconds / 60 / (self.settings.minutes or math.inf))
         self.trainer.should_stop = self.progress >= 1
-        if self.seconds // CHECKPOINT_SECONDS > before // CHECKPOINT_SECONDS:
-            self.trainer.save_checkpoint(self.checkpoint)
         if (report := 1 + int(self.progress * _REPORTS)) > self._reported:
             means = zip(self._trained, torch.stack(self._recent).mean(0).tolist(), strict=True)
             summary = " ".join(f"{head.name} {mean:.4f}" for head, mean in means)
             logger.info("step %d, %.0f s: %s", self.steps, self.seconds, summary)
             self._recent, self._reported = [], report
+
+    def validation_step(self, batch: Batch, batch_index: int) -> None:
+        outputs = self(batch)
+        for head in self._trained:
+            if (target := batch.get(f"{head.name}.gold")) is not None:
+                errors = validation.count_errors(head, outputs[head.name], target)
+                self._dev_errors[head.name] = errors + self._dev_errors.get(head.name, 0)
+
+    def on_validation_epoch_end(self) -> None:
+        counts, self._dev_errors = {name: errors.tolist() for name, errors in self._dev_errors.items()}, {}
+        self.log(DEV_ERRORS, total := float(sum(wrong for wrong, _ in counts.values())))
+        rates = " ".join(f"{name} {100 * wrong / asked:.2f}" for name, (wrong, asked) in counts.items() if asked)
+        logger.info("dev after step %d: %d errors; per cent: %s", self.steps, total, rates)
+
+    @torch.no_grad()
+    def choose_thresholds(self, dev: list[Batch]) -> dict[str, float]:
+        heads = [head for head in self._trained if head.threshold is not None]
+        seen: dict[str, list[tuple[Tensor, Tensor]]] = {head.name: [] for head in heads}
+        self.eval()
+        for batch in dev if heads else ():
+            outputs = self({name: tensor.to(self.device) for name, tensor in batch.items()})
+            for name, pairs in seen.items():
+                pairs.append((outputs[name].cpu(), batch[f"{name}.gold"]))
+        return {name: best for name, pairs in seen.items() if pairs and (best := validation.choose_threshold(pairs))}
 
     def configure_optimizers(self) -> list[torch.optim.Optimizer]:
         return make_optimizers(self.network, self.settings.optimizer)
@@ -114,10 +150,17 @@ class BaseModule(LightningModule):
 
     def on_train_start(self) -> None:
         self.positive_weights = {name: weights.to(self.device) for name, weights in self.positive_weights.items()}
-        if self.settings.cuda_graphs and self.device.type == "cuda" and self.trainer.world_size == 1:
+        for network in self._start:
+            network.to(self.device)
+        if (
+            self.settings.cuda_graphs
+            and not self.settings.frozen
+            and self.device.type == "cuda"
+            and self.trainer.world_size == 1
+        ):
             self._step = GraphedStep(self._add_gradients)
 
-    def quantized_weights(self) -> dict[str, Tensor]:
+    def quantized_weights(self, kept: dict[str, Tensor]) -> dict[str, Tensor]:
         self.network.encoder.compile_layers(False)
         self.to("cuda" if torch.cuda.is_available() else "cpu").eval()
 
@@ -127,7 +170,7 @@ class BaseModule(LightningModule):
                     {name: torch.from_numpy(array[:_CALIBRATION_ROWS]).to(self.device) for name, array in batch.items()}
                 )
 
-        return quantize(self.network, exercise)
+        return quantize(self.network, exercise, kept)
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint["progress"] = [self.steps, self.seconds, self.progress]
@@ -137,42 +180,31 @@ class BaseModule(LightningModule):
 
 
 class TypoModule(BaseModule):
-    HEADS = typo.HEADS
-
-    def forward(self, batch: Batch) -> Batch:
-        outputs = call_graph(self.network.characters, batch)
-        return outputs | call_graph(self.network.corrections, batch | outputs)
+    def run(self, network: Any, batch: Batch) -> Batch:
+        outputs = call_graph(network.characters, batch)
+        return outputs | call_graph(network.corrections, batch | outputs)
 
 
 class CharModule(BaseModule):
-    HEADS = char.HEADS
-
-    def forward(self, batch: Batch) -> Batch:
-        return call_graph(self.network.characters, batch)
+    def run(self, network: Any, batch: Batch) -> Batch:
+        return call_graph(network.characters, batch)
 
 
 class WordModule(BaseModule):
-    HEADS = word.HEADS
-
-    def forward(self, batch: Batch) -> Batch:
-        outputs = call_graph(self.network.words, batch)
+    def run(self, network: Any, batch: Batch) -> Batch:
+        outputs = call_graph(network.words, batch)
         gold = batch.get(f"{COREFERENCE.name}.gold")
-        hint = None if gold is None or not self.training else (gold, self.hint_share)
-        return outputs | call_graph(self.network.base_phrases, batch | {"word_states": outputs["states"]}, hint=hint)
+        hint = None if gold is None or not network.training else (gold, self.hint_share)
+        return outputs | call_graph(network.base_phrases, batch | {"word_states": outputs["states"]}, hint=hint)
 
-    def loss(self, head: Head, outputs: Batch, batch: Batch) -> Tensor:
-        loss = super().loss(head, outputs, batch)
-        if head is ENTITIES and (gold := batch.get(f"{head.name}.gold")) is not None:
+    def loss(self, head: Head, outputs: Batch, batch: Batch, keeping: Keeping | None) -> Tensor:
+        loss = super().loss(head, outputs, batch, keeping)
+        if head.name == ENTITIES.name and (gold := batch.get(f"{head.name}.gold")) is not None:
             # The plain loss stays, so that the emissions alone are probabilities that a student can learn from.
-            return (loss + crf_loss(outputs[head.name], outputs[TRANSITIONS][0], gold)) / 2
+            return (loss + crf_loss(head, outputs[head.name], outputs[TRANSITIONS][0], gold)) / 2
         return loss
-
-    def weigh_features(self, weights: Tensor) -> None:
-        self.positive_weights[FEATURES.name] = weights
 
 
 class PretrainModule(BaseModule):
-    HEADS = (Head("pieces", ()),)
-
-    def forward(self, batch: Batch) -> Batch:
-        return call_graph(self.network.pieces, batch)
+    def run(self, network: Any, batch: Batch) -> Batch:
+        return call_graph(network.pieces, batch)

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from kwja.nn.networks import Network
+from kwja.nn.precision import has_fast_bfloat16
 from kwja.training.settings import Optimizer
 
 _LAYER = re.compile(r"encoder\.layer\.(\d+)\.")
@@ -40,7 +41,8 @@ class BatchedMuon(torch.optim.Optimizer):
 
 def _orthogonalize(matrices: Tensor) -> Tensor:
     """Five Newton-Schulz steps, on wide matrices."""
-    matrices = (matrices / matrices.norm(dim=(1, 2), keepdim=True).clamp(min=1e-7)).bfloat16()
+    matrices = matrices / matrices.norm(dim=(1, 2), keepdim=True).clamp(min=1e-7)
+    matrices = matrices.bfloat16() if has_fast_bfloat16(matrices.device) else matrices
     for _ in range(5):
         gram = matrices @ matrices.mT
         matrices = torch.baddbmm(
@@ -50,13 +52,15 @@ def _orthogonalize(matrices: Tensor) -> Tensor:
 
 
 def make_optimizers(network: Network, settings: Optimizer) -> list[torch.optim.Optimizer]:
-    """AdamW. With `muon` on a GPU, the encoder's matrices get Muon, which learns from scratch in fewer steps."""
+    """AdamW. With `muon`, the encoder's matrices get Muon, which learns from scratch in fewer steps."""
     depth = network.encoder.config.num_hidden_layers
     adam_groups: dict[tuple[float, float], list[nn.Parameter]] = defaultdict(list)
     matrices = []
     for name, parameter in network.named_parameters():
+        if not parameter.requires_grad:
+            continue
         layer = _LAYER.search(name)
-        if settings.muon and layer and parameter.ndim == 2 and parameter.is_cuda:  # it needs fast bfloat16
+        if settings.muon and layer and parameter.ndim == 2:
             matrices.append(parameter)
             continue
         lr = settings.head_lr

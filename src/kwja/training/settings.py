@@ -1,9 +1,10 @@
 """The settings of `kwja train`, composed by Hydra from configs/, which documents them."""
 
+import re
 from collections.abc import Sequence
 from glob import glob
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from hydra import compose, initialize_config_module
@@ -18,8 +19,6 @@ T = TypeVar("T")
 
 
 class Sources(msgspec.Struct, kw_only=True):
-    corpora: list[str]
-    discourse_votes: list[str]
     text: list[str]
     text_shares: dict[str, float]
     output: str
@@ -40,10 +39,23 @@ class Optimizer(msgspec.Struct):
     clip: float
     cosine: bool
     muon: bool
+    average: int
 
 
 class Settings(Sources, kw_only=True):
     module: Module
+    corpora: list[str]
+    corpus_shares: dict[str, float]
+    discourse_votes: list[str]
+    as_irex: bool
+    dev: list[str] | None
+    validations: int
+    score: bool
+    labeller: str | None
+    silent: dict[str, Literal["imitate", "ignore", "trust"]]
+    keep: dict[str, float]
+    frozen: bool
+    frozen_tokens: int
     init: str | None
     labels: str | None
     gold_share: float
@@ -52,6 +64,7 @@ class Settings(Sources, kw_only=True):
     word_prefix: str = ""
     scratch_encoder: dict[str, Any]
     encoder: dict[str, Any]
+    scratch_heads: dict[str, Any]
     heads: dict[str, Any]
     loss_weights: dict[str, float]
     optimizer: Optimizer
@@ -64,7 +77,12 @@ class Settings(Sources, kw_only=True):
     typo_pairs: list[str] = []
     pair_share: float = 0.0
     characters_per_typo: float = 0.0
-    thresholds: dict[str, float] = {}
+    rare_feature_weight: float = 1.0
+    thresholds: dict[str, float | None] = {}
+
+    @property
+    def trusted(self) -> set[str]:
+        return {name for name, treatment in self.silent.items() if treatment == "trust"}
 
 
 class LabelSettings(Sources, kw_only=True):
@@ -76,10 +94,21 @@ class LabelSettings(Sources, kw_only=True):
     shards: int
 
 
+def _quoted(override: str) -> str:
+    """Hydra takes only a few ASCII characters unquoted, which would rule out most Japanese paths."""
+    key, equals, value = override.partition("=")
+    if value.isascii() or "'" in value or '"' in value:
+        return override
+    item = r"[^\s,\[\]](?:[^,\[\]]*[^\s,\[\]])?" if value.startswith("[") else ".+"
+    return key + equals + re.sub(item, r"'\g<0>'", value)
+
+
 def load_settings(name: str, overrides: Sequence[str], kind: type[T]) -> T:
     try:
         with initialize_config_module("kwja.configs", version_base=None):
-            config = OmegaConf.to_container(compose(name, list(overrides)), resolve=True, throw_on_missing=True)
+            config = OmegaConf.to_container(
+                compose(name, list(map(_quoted, overrides))), resolve=True, throw_on_missing=True
+            )
         return msgspec.convert(config, kind)
     except (HydraException, OmegaConfBaseException, msgspec.ValidationError) as error:
         raise OptionError(" ".join(str(error).splitlines()[:2])) from error
@@ -87,7 +116,13 @@ def load_settings(name: str, overrides: Sequence[str], kind: type[T]) -> T:
 
 def find_files(patterns: Sequence[str], required: str = "") -> list[Path]:
     """`required` names the setting, if finding nothing is an error."""
-    paths = sorted({Path(path) for pattern in patterns for path in glob(pattern)})  # noqa: PTH207 (may be absolute)
-    if required and not paths:
-        raise InputError(f"no file matches {', '.join(patterns)}: set data=FOLDER or {required}=[PATTERN]")
-    return paths
+    found = {pattern: glob(pattern) for pattern in patterns}  # noqa: PTH207 (may be absolute)
+    missing = [pattern for pattern, paths in found.items() if not paths] if patterns else ["[]"]
+    if required and missing:
+        raise InputError(f"no file matches {', '.join(missing)}: set data=FOLDER or {required}=[PATTERN]")
+    return sorted({Path(path) for paths in found.values() for path in paths})
+
+
+def share_of(path: Path, shares: dict[str, float]) -> float:
+    """A file is named without its suffixes, or by its folder."""
+    return shares.get(path.name.split(".")[0], shares.get(path.parent.name, 1.0))

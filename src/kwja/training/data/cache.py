@@ -12,6 +12,12 @@ from kwja.version import __version__
 T = TypeVar("T")
 
 
+def source_of(*names: str) -> list[Path]:
+    """The files of these modules and packages of kwja, so that a result does not outlive the code that made it."""
+    paths = [Path(__file__).parents[2] / name for name in names]
+    return [file for path in paths for file in (sorted(path.glob("*.py")) if path.is_dir() else [path])]
+
+
 def cached(name: str, inputs: Iterable[Path], compute: Callable[[], T]) -> T:
     """`compute` depends on nothing but `name` and the content of `inputs`."""
     digest = hashlib.sha256(f"{__version__} {name}".encode())

@@ -2,49 +2,48 @@
 
 import random
 from collections.abc import Iterator
-from itertools import pairwise
 
-import numpy as np
 from tokenizers import Tokenizer
 
 from kwja.document import Sentence
 from kwja.features.arrays import Arrays
 from kwja.features.char_features import CharFeaturizer, char_windows
 from kwja.formats.gold import inline_parentheses, symbol
-from kwja.tasks import normalization, segmentation
-from kwja.text.folding import fold_grapheme
+from kwja.tasks import registry
+from kwja.tasks.base import Stretch
+from kwja.text.folding import fold_graphemes
 from kwja.text.graphemes import graphemes
+from kwja.text.layout import Passage
 from kwja.training.data import augment
 from kwja.training.data.corpus import Corpus
+from kwja.training.data.marks import Marks, marks_of
+from kwja.training.settings import Settings
 
 
 class CharExamples:
-    def __init__(self, corpus: Corpus, tokenizer: Tokenizer, augmented: bool) -> None:
-        self._corpus, self._featurize, self._augmented = corpus, CharFeaturizer(tokenizer, lexical=True), augmented
+    def __init__(self, corpus: Corpus, tokenizer: Tokenizer, settings: Settings) -> None:
+        self._corpus, self._featurize = corpus, CharFeaturizer(tokenizer, lexical=True)
+        self._augmented, self._trusted = settings.augment and corpus.endless, settings.trusted
 
     def __call__(self, rng: random.Random) -> Iterator[Arrays]:
-        generator = np.random.default_rng(rng.getrandbits(64))
-        for index in self._corpus.endless_order(rng):
+        for index in self._corpus.order(rng):
             document = self._corpus[index]
             inline_parentheses(document)
             sentences = document.sentences
             if self._augmented:
                 augment.rewrite(document, rng, colloquial_share=0.2)
                 sentences = _rearrange(sentences, rng)
-            yield from self._windows(sentences, generator)
+            yield from self._windows(sentences, marks_of(document))
 
-    def _windows(self, sentences: list[Sentence], generator: np.random.Generator) -> Iterator[Arrays]:
-        words = [word for sentence in sentences for word in sentence.words]
-        folded = "".join(fold_grapheme(grapheme) for word in words for grapheme in graphemes(word.text))
-        unmarked = {after for before, after in pairwise(sentences) if not _ends_in_mark(before)}
-        targets = segmentation.targets(sentences, unmarked, generator) | normalization.targets(words)
+    def _windows(self, sentences: list[Sentence], marks: Marks) -> Iterator[Arrays]:
+        characters = [each for sentence in sentences for word in sentence.words for each in graphemes(word.text)]
+        folded = fold_graphemes(characters)
+        stretch = Stretch(Passage(characters, list(range(len(characters))), folded), sentences)
+        targets = {name: rows for task in registry.ON_CHARACTERS for name, rows in task.targets(stretch).items()}
+        for head in registry.HEADS["char"]:
+            marks.open_the_rest(head, targets[f"{head.name}.gold"], stretch.passage.starts, self._trusted)
         for start, _, _, end in char_windows(len(folded)):
             yield self._featurize(folded[start:end]) | {name: rows[start:end] for name, rows in targets.items()}
-
-
-def _ends_in_mark(sentence: Sentence) -> bool:
-    visible = [word for word in sentence.words if not word.text.isspace()]
-    return not visible or (visible[-1].pos == "特殊" and visible[-1].text not in "）)")
 
 
 def _rearrange(sentences: list[Sentence], rng: random.Random) -> list[Sentence]:

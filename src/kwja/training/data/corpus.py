@@ -1,35 +1,55 @@
-"""Gold documents and raw text, as training and evaluation read them."""
+"""The documents that the char and word modules learn from, each with the marks of what is labelled in it."""
 
 import json
 import pickle
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from kwja.document import Document, Link
+from kwja.errors import InputError
+from kwja.formats import knp_reader, labelled
 from kwja.formats.files import read_text
-from kwja.formats.gold import HAS_DISCOURSE, gold_document, read_blocks
+from kwja.formats.gold import read_blocks, reduce_labels
 from kwja.tasks import discourse
-from kwja.training.data.cache import cached
-from kwja.training.settings import Sources, find_files
+from kwja.training.data.cache import cached, source_of
+from kwja.training.data.marks import marks_of
+from kwja.training.data.partial import Labeller
+from kwja.training.data.raw_text import in_chunks
+from kwja.training.settings import Settings, find_files, share_of
 
-_CHUNK = 500  # characters
+_PARSING = ("document.py", "formats/knp_reader.py")
+_ANALYSING = (*_PARSING, "formats/labelled.py", "lexicon", "text", "features", "tasks", "stages")
+_MARKING = tuple(f"training/data/{name}.py" for name in ("marks", "partial", "raw_text", "ruby"))
 
 
 class Corpus:
-    """Gold documents, kept pickled: unpickling is the quickest way to a fresh copy that augmentation may change."""
+    """Documents are kept pickled: unpickling is the quickest way to a fresh copy that augmentation may change."""
 
-    def __init__(self, sources: Sources, *, required: bool = True) -> None:
-        self.paths = find_files(sources.corpora, "corpora" if required else "")
-        votes = find_files(sources.discourse_votes)
-
-        def parse() -> list[bytes]:
-            documents = [gold_document(blocks) for path in self.paths for blocks in read_blocks(path)]
-            for path in votes:
-                _add_votes({document.id: document for document in documents}, path)
-            return [pickle.dumps(document) for document in documents]
-
-        self._pickles = cached("corpus", self.paths + votes, parse)
+    def __init__(self, paths: Sequence[Path], settings: Settings, labeller: Labeller, *, endless: bool = True) -> None:
+        self.paths, self.endless = list(paths), endless
+        self.marked_heads: set[str] = set()  # those that have a label somewhere
+        self.entity_classes: set[str] = set()
+        self._pickles: list[bytes] = []
+        self._shares: list[float] = []
+        votes = _read_votes(find_files(settings.discourse_votes))
+        for path in paths:
+            if labelled.is_labelled_text(path) or ".txt" in path.suffixes:
+                name = f"analysed {labeller.fingerprint} {settings.as_irex}"
+                inputs = [path, *source_of(*_ANALYSING, *_MARKING)]
+                documents = cached(name, inputs, partial(_analyse, path, labeller, settings.as_irex))
+            else:
+                documents = _read_gold(path, labeller, votes)
+            if not documents:
+                raise InputError(f"{path} holds no documents")
+            for marks in map(marks_of, documents):
+                self.marked_heads |= marks.heads | {name for name, _, _ in marks.slots}
+                self.entity_classes |= marks.classes
+            self._pickles += map(pickle.dumps, documents)
+            self._shares += [share_of(path, settings.corpus_shares)] * len(documents)
 
     def __len__(self) -> int:
         return len(self._pickles)
@@ -41,60 +61,61 @@ class Corpus:
     def __iter__(self) -> Iterator[Document]:
         return map(self.__getitem__, range(len(self)))
 
-    def endless_order(self, rng: random.Random) -> Iterator[int]:
-        while True:
-            yield from rng.sample(range(len(self)), len(self))
+    def order(self, rng: random.Random) -> Iterator[int]:
+        """Of one pass if the corpus is for validation; else of pass after pass, each file getting its share."""
+        yield from () if self.endless else range(len(self))
+        while self.endless:
+            drawn = [index for index, share in enumerate(self._shares) for _ in range(int(share + rng.random()))]
+            yield from rng.sample(drawn, len(drawn))
 
 
-def _add_votes(documents: dict[str, Document], path: Path) -> None:
+def _analyse(path: Path, labeller: Labeller, as_irex: bool) -> list[Document]:
+    if not labelled.is_labelled_text(path):
+        return list(labeller.analyse(list(map(labelled.Labelled, in_chunks(read_text(path))))))
+    records = labelled.read_labelled(path)
+    return list(labeller.analyse(labelled.as_irex(records) if as_irex else records))
+
+
+Votes = dict[str, dict[str, Any]]  # by document id
+
+
+def _read_votes(paths: list[Path]) -> Votes:
+    records = (json.loads(line) for path in paths for line in read_text(path).splitlines())
+    return {record["doc_id"]: record for record in records if record["tagged"]}
+
+
+def _read_gold(path: Path, labeller: Labeller, votes: Votes) -> list[Document]:
+    def parse() -> list[Document]:
+        try:
+            return list(map(knp_reader.read_annotated, read_blocks(path)))
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
+
+    documents = list(map(reduce_labels, cached("parsed", [path, *source_of(*_PARSING)], parse)))
+    labeller.complete_gold(documents)
+    for document in documents:
+        # Only some documents of a corpus have discourse labels: one without any is unlabelled, unless it was voted on.
+        marks, name = marks_of(document), {discourse.DISCOURSE.name}
+        is_labelled = document.id in votes or discourse.marked(document)
+        replace(marks, heads=marks.heads | name if is_labelled else marks.heads - name).attach(document)
+        if document.id in votes:
+            _add_votes(document, votes[document.id])
+    return documents
+
+
+def _add_votes(document: Document, record: dict[str, Any]) -> None:
     """Make each voted pair's label half its tag and half the crowd's vote."""
-    for record in map(json.loads, read_text(path).splitlines()):
-        document = documents.get(record["doc_id"])
-        if document is None or not record["tagged"]:
-            continue
-        document.fields[HAS_DISCOURSE] = True
-        if record["source"] != "crowd" or not record["all_boundaries_match"]:
-            continue
-        sentences = {sentence.id: sentence for sentence in document.sentences}
-        ends = [sentences[clause["sid"]].base_phrases[clause["base_phrase"]] for clause in record["clauses"]]
-        for relation in record["relations"]:
-            source, target = (ends[index] for index in relation["clauses"])
-            votes = {label: int(count) for label, _, count in (vote.rpartition(":") for vote in relation["raw"])}
-            for link in source.discourse:
-                link.confidence /= 1 + (link.target is target)
-            source.discourse += [
-                Link(label, target, count / sum(votes.values()) / 2)
-                for label, count in votes.items()
-                if label in discourse.DISCOURSE.labels[1:]
-            ]
-
-
-class RawText:
-    """Prose in chunks of a few sentences, a paragraph a line."""
-
-    def __init__(self, sources: Sources, *, required: bool = True) -> None:
-        self.paths = find_files(sources.text, "text" if required else "")
-        self.chunks: list[str] = []
-        self._shares: list[float] = []
-        for path in self.paths:
-            self.chunks += _chunks(read_text(path))
-            share = sources.text_shares.get(path.name.split(".")[0], 1.0)
-            self._shares += [share] * (len(self.chunks) - len(self._shares))
-
-    def one_pass(self, rng: random.Random, indices: Sequence[int] | None = None) -> Iterator[str]:
-        indices = range(len(self.chunks)) if indices is None else indices
-        return (self.chunks[index] for index in rng.sample(indices, len(indices)) if rng.random() < self._shares[index])
-
-    def endless(self, rng: random.Random) -> Iterator[str]:
-        while True:
-            yield from self.one_pass(rng)
-
-
-def _chunks(text: str) -> Iterator[str]:
-    for document in text.split("\n\n"):
-        start = 0
-        while start < len(document):
-            end = document.find("。", start + _CHUNK) + 1 or len(document)
-            if chunk := document[start:end].strip():
-                yield chunk
-            start = end
+    if record["source"] != "crowd" or not record["all_boundaries_match"]:
+        return
+    sentences = {sentence.id: sentence for sentence in document.sentences}
+    ends = [sentences[clause["sid"]].base_phrases[clause["base_phrase"]] for clause in record["clauses"]]
+    for relation in record["relations"]:
+        source, target = (ends[index] for index in relation["clauses"])
+        votes = {label: int(count) for label, _, count in (vote.rpartition(":") for vote in relation["raw"])}
+        for link in source.discourse:
+            link.confidence /= 1 + (link.target is target)
+        source.discourse += [
+            Link(label, target, count / sum(votes.values()) / 2)
+            for label, count in votes.items()
+            if label in discourse.DISCOURSE.labels[1:]
+        ]

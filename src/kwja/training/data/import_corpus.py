@@ -17,10 +17,12 @@ from kwja.formats.knp_reader import Block, document_id
 from kwja.options import ModelSize, Options
 from kwja.pipeline import load_models
 from kwja.stages.batching import batched
-from kwja.stages.word import Given, WordStage
+from kwja.stages.word import WordStage
+from kwja.tasks import chunks
+from kwja.training.data.import_discourse import BASE_PHRASE_LINE, add_discourse, read_discourse
 from kwja.training.modules import logger
 
-_BASE_PHRASE_LINE, _PHRASE_LINE = re.compile(r"\+ -?\d+[DPAI]"), re.compile(r"\* -?\d+[DPAI]")
+_PHRASE_LINE = re.compile(r"\* -?\d+[DPAI]")
 _ID_FOLDERS = ("id/split_for_pas", "id")  # KWDLC's lists for the papers' split come first
 
 
@@ -41,6 +43,13 @@ def import_corpora(settings: ImportSettings) -> None:
         lists = next((Path(clone, folder) for folder in _ID_FOLDERS if Path(clone, folder, "train.id").exists()), None)
         if not documents or lists is None:
             raise InputError(f"{clone} should hold knp/**/*.knp and id/train.id, as a clone of KWDLC or WAC does")
+        labelled = read_discourse(Path(clone, "disc"))
+        tagged = {
+            identifier: add_discourse(documents[identifier], labelled[identifier])
+            for identifier in labelled.keys() & documents.keys()
+        }
+        documents |= {identifier: blocks for identifier, blocks in tagged.items() if blocks}
+        logger.info("%s: discourse labels for %d documents", name, sum(map(bool, tagged.values())))
         folder = Path(settings.data, "corpora", name)
         folder.mkdir(parents=True, exist_ok=True)
         for path in (path for split in ("train", "dev", "test") if (path := lists / f"{split}.id").exists()):
@@ -55,12 +64,10 @@ def import_corpora(settings: ImportSettings) -> None:
 def _analyse(stage: WordStage, golds: list[Document]) -> list[Document | None]:
     """The model's heads and features on the gold base phrases; None for a document that has KNP's."""
     analysed = [
-        None
-        if any(unit.has("体言", "用言") for unit in gold.base_phrases)
-        else with_given_layers(gold, Given.BASE_PHRASES)
+        None if any(unit.has("体言", "用言") for unit in gold.base_phrases) else with_given_layers(gold, [chunks.NAME])
         for gold in golds
     ]
-    stage([document for document in analysed if document], Given.BOUNDARIES)
+    stage([document for document in analysed if document])
     return analysed
 
 
@@ -70,12 +77,12 @@ def _with_silver_features(blocks: list[Block], analysed: Document | None) -> str
     lines = []
     for block in blocks:
         lines.append(f"# S-ID:{block.id} {block.comment or ''}".rstrip())
-        has_clauses = any("<節-区切" in line for line in block.lines)
+        marked = tuple(key for key in ("節-区切", "節-主辞") if any(f"<{key}" in line for line in block.lines))
         for line in block.lines:
             tags: list[str] = []
-            if analysed and _BASE_PHRASE_LINE.match(line):
+            if analysed and BASE_PHRASE_LINE.match(line):
                 unit = next(units)
-                tags = [tag for tag in unit.features if not (has_clauses and tag.startswith(("節-区切", "節-主辞")))]
+                tags = [tag for tag in unit.features if not tag.startswith(marked)]
             elif analysed and not _PHRASE_LINE.match(line):
                 word = next(words)
                 tags = [*["基本句-主辞"] * (word is unit.head), *word.features]

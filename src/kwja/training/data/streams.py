@@ -33,6 +33,22 @@ def batches(examples: Examples, batch_tokens: int) -> Examples:
     return lambda rng: map(collate, by_length(examples(rng), batch_tokens))
 
 
+def repeated(source: Examples, tokens: int) -> Examples:
+    """The first batches again and again, for a frozen encoder to read each once."""
+
+    def again(rng: random.Random) -> Iterator[Arrays]:
+        kept, room = [], tokens
+        for batch in source(rng):
+            yield batch
+            kept.append(batch)
+            if (room := room - batch["token_ids"].size) <= 0:
+                break
+        while True:
+            yield from rng.sample(kept, len(kept))
+
+    return again
+
+
 def with_teacher_labels(gold: Examples, folder: Path, gold_share: float) -> Examples:
     """Mix in the batches that `kwja train label` has written."""
     if not any(folder.glob("*.safetensors")):

@@ -13,7 +13,7 @@ from kwja.features.arrays import Arrays
 from kwja.features.char_features import WINDOW, CharFeaturizer
 from kwja.formats.typo_pairs import Pair
 from kwja.tasks import typo
-from kwja.training.data.corpus import RawText
+from kwja.training.data.raw_text import RawText
 from kwja.training.data.typo_noise import Noise
 from kwja.training.data.vocabularies import fold_text
 from kwja.training.settings import Settings

@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 
 from kwja.features.vocabulary import SPECIAL_PIECES, make_tokenizer
 from kwja.lexicon import dictionary
-from kwja.text.folding import fold, fold_grapheme
+from kwja.text.folding import fold, fold_grapheme, fold_graphemes
 from kwja.training.data.corpus import Corpus
 
 _GOLD_WEIGHT = 10  # the corpora are small, but nearer to users' text than most of the raw text
@@ -17,7 +17,7 @@ _CHARACTER_SHARE = 1 / 3
 
 def fold_text(text: str) -> str:
     """As the char models see it; line ends become blanks."""
-    return "".join(map(fold_grapheme, text))
+    return " ".join(fold_graphemes(list(line)) for line in text.split("\n"))
 
 
 def count_words(chunks: Iterable[str], corpus: Corpus | None = None) -> Counter[str]:

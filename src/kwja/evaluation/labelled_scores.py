@@ -1,0 +1,59 @@
+"""Scoring text that has some labels, end to end: entities, readings, and who did what."""
+
+import re
+from collections.abc import Iterator
+
+from kwja.document import BasePhrase, Document
+from kwja.evaluation.tally import Tally
+from kwja.formats.labelled import UNSURE, Labelled, Question, Reading
+from kwja.lexicon.kana import to_hiragana
+from kwja.lexicon.readings import KANJI
+from kwja.text.folding import fold
+
+
+def score(tally: Tally, predicted: Document, gold: Labelled, classes: set[str]) -> None:
+    """`classes` are those of entity that the gold's file marks."""
+    if gold.entities is not None:
+        unsure = [span for span in gold.entities if span.label == UNSURE]
+        ours = [
+            (entity.start, entity.end, entity.label)
+            for entity in predicted.entities
+            if entity.label in classes
+            and not any(span.start < entity.end and entity.start < span.end for span in unsure)
+        ]
+        theirs = [(span.start, span.end, span.label) for span in gold.entities if span.label != UNSURE]
+        tally.compare({"ner": set(ours)}, {"ner": set(theirs)})
+    for span in gold.readings:
+        tally.add("reading", _is_read_right(predicted, span), 1, 1)
+    for question in gold.questions:
+        is_right = is_answered(predicted, question)
+        for name in ("links", "anaphors" if question.case == "=" else "omitted_arguments"):
+            tally.add(name, is_right, 1, 1)
+
+
+def _is_read_right(document: Document, span: Reading) -> bool:
+    """The words may reach beyond the span. Their kana there must be read as written, and their kanji anyhow."""
+    words = [word for word in document.words if word.start < span.end and span.start < word.end]
+    if not words:
+        return False
+    sides = document.text[words[0].start : span.start], document.text[span.end : words[-1].end]
+    before, after = (KANJI.sub(".+", re.escape(to_hiragana(side))) for side in sides)
+    heard = fold("".join(word.reading for word in words))
+    return bool(re.fullmatch(before + re.escape(to_hiragana(fold(span.reading))) + after, heard))
+
+
+def is_answered(document: Document, question: Question) -> bool:
+    """Whether the link, or the coreference links after it, reach a name of the answer before any other name."""
+    names = [match.span() for name in question.answers for match in re.finditer(re.escape(name), document.text)]
+    named = {word for entity in document.entities for word in entity.words}
+    asked = [unit for unit in document.base_phrases if unit.start < question.end and question.start < unit.end]
+    target = next((target for unit in reversed(asked) for target in _targets(unit, question.case)), None)
+    while isinstance(target, BasePhrase):
+        if any(start < target.head.end and target.head.start < end for start, end in names):
+            return True
+        target = None if target.head in named else next(_targets(target, "="), None)
+    return target in question.answers
+
+
+def _targets(unit: BasePhrase, label: str) -> Iterator[BasePhrase | str]:
+    return (link.target for link in unit.links if link.label == label)

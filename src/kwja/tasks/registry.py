@@ -1,0 +1,33 @@
+"""The tasks of each graph, in the order in which they decode. A new task is its file and a line here."""
+
+from typing import Any
+
+from kwja.tasks import (
+    chunks,
+    cohesion,
+    dependency,
+    discourse,
+    entities,
+    morphology,
+    normalization,
+    own_words,
+    phrase_features,
+    reading,
+    segmentation,
+    typo,
+)
+from kwja.tasks.base import Stretch, Task, Window
+from kwja.tasks.heads import Head
+
+ON_CHARACTERS: tuple[Task[Stretch], ...] = (segmentation, normalization)
+ON_WORDS: tuple[Task[Window], ...] = (morphology, entities, own_words, reading, chunks)
+ON_BASE_PHRASES: tuple[Task[Window], ...] = (phrase_features, dependency, cohesion, discourse)
+WORD_TASKS = (*ON_WORDS, *ON_BASE_PHRASES)
+TASKS: tuple[Task[Any], ...] = (*ON_CHARACTERS, *WORD_TASKS)
+
+HEADS: dict[str, tuple[Head, ...]] = {  # by module
+    "typo": typo.HEADS,
+    "char": tuple(head for task in ON_CHARACTERS for head in task.HEADS),
+    "word": tuple(head for task in WORD_TASKS for head in task.HEADS),
+    "pretrain": (Head("pieces", ()),),
+}
