@@ -11,6 +11,7 @@ from kwja import catalogue
 from kwja.backends import Backend, onnx
 from kwja.bundle import Bundle
 from kwja.document import Document
+from kwja.errors import ModelError
 from kwja.formats.user_dictionary import read_user_dictionary
 from kwja.options import Device, Normalize, Options, Sentences
 from kwja.stages import char, typo, word
