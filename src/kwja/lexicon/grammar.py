@@ -41,6 +41,19 @@ ENDINGS: dict[str, dict[str, str]] = {
     conjugation_type: {form: "" if ending == "*" else ending for form, ending in endings.items()}
     for conjugation_type, endings in _TABLE.items()
 }
+# What speech and dialect make of some endings, with the grammar's own: 分かんない, 座んな, やってらんない, 知らへん.
+SPOKEN_ENDINGS: dict[tuple[str, str], tuple[tuple[str, str], ...]] = {
+    ("子音動詞ラ行", "未然形"): (("ん", "ら"),),
+    ("母音動詞", "未然形"): (("ん", "れ"),),
+    ("サ変動詞", "未然形"): (("せえ", "さ"),),
+    **{(kind, "基本形"): (("ん", "る"),) for kind in ("子音動詞ラ行", "母音動詞")},
+    **{
+        (kind, "基本形"): ((stem + "ん", stem + "る"),)
+        for kind, stem in (("サ変動詞", "す"), ("カ変動詞", "く"), ("カ変動詞来", "来"))
+    },
+    ("助動詞ぬ型", "音便基本形"): (("へん", "ん"), ("ひん", "ん")),
+    ("助動詞ぬ型", "タ形"): (("へんかった", "なんだ"), ("ひんかった", "なんだ"), ("んかった", "なんだ")),
+}
 TYPES = ("*", *ENDINGS)
 FORMS = ("*", *dict.fromkeys(form for endings in ENDINGS.values() for form in endings))
 
@@ -63,12 +76,20 @@ def inflects(pos: str, subpos: str) -> bool:
     return pos in _INFLECTING or subpos in _INFLECTING
 
 
+def as_written(surface: str, conjugation_type: str, form: str) -> str:
+    """With the grammar's ending for a spoken one: 分から for 分かん."""
+    for spoken, written in SPOKEN_ENDINGS.get((conjugation_type, form), ()):
+        if surface.endswith(spoken):
+            return surface.removesuffix(spoken) + written
+    return surface
+
+
 def fits(surface: str, conjugation_type: str, form: str) -> bool:
     """Whether `surface` can be that form of a word of that type."""
     ending = ENDINGS.get(conjugation_type, {}).get(form)
     if ending is None:
         return False
-    return surface.endswith(("え", "い") if form == FUSED_FORM else ending)
+    return as_written(surface, conjugation_type, form).endswith(("え", "い") if form == FUSED_FORM else ending)
 
 
 def base_form(surface: str, conjugation_type: str, form: str) -> str:
@@ -76,7 +97,16 @@ def base_form(surface: str, conjugation_type: str, form: str) -> str:
     if form == FUSED_FORM or not fits(surface, conjugation_type, form):
         return surface
     endings = ENDINGS[conjugation_type]
-    return surface.removesuffix(endings[form]) + endings["基本形"]
+    return as_written(surface, conjugation_type, form).removesuffix(endings[form]) + endings["基本形"]
+
+
+def base_reading(reading: str, conjugation_type: str, form: str) -> str:
+    return base_form(reading, in_kana(conjugation_type), form)
+
+
+def in_kana(conjugation_type: str) -> str:
+    """The type of a word's kana spelling. Only 来る has one of its own."""
+    return conjugation_type.removesuffix("来")
 
 
 def inflect(lemma: str, conjugation_type: str, form: str) -> str | None:

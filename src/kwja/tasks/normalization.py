@@ -1,4 +1,4 @@
-"""Word normalization: an operation for each character that turns a colloquial spelling into the standard one."""
+"""Word normalization: an operation for each character that turns a colloquial or old spelling into the standard one."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -11,15 +11,21 @@ from kwja.tasks.heads import Head
 from kwja.text.folding import fold_grapheme, tidy
 from kwja.text.graphemes import graphemes
 
-NORMALIZATION = Head("normalization", ("KEEP", "DELETE", "VOICED", "SMALL", "PROLONG", "PROLONG-E"), "character")
+_OPERATIONS = ("KEEP", "DELETE", "VOICED", "SMALL", "PROLONG", "PROLONG-E", "OLD", "OLD-LONG")
+NORMALIZATION = Head("normalization", _OPERATIONS, "character")
 NAME = "normalization"
 HEADS = (NORMALIZATION,)
 GIVEN: tuple[str, ...] = ()
-KEEP, DELETE, VOICED, SMALL, PROLONG, PROLONG_E = range(len(NORMALIZATION.labels))
+KEEP, DELETE, VOICED, SMALL, PROLONG, PROLONG_E, OLD, OLD_LONG = range(len(NORMALIZATION.labels))
 
 _PROLONGED = "ー〜"
 _DELETABLE = frozenset(_PROLONGED + "っッぁぃぅぇぉァィゥェォあいうえおアイウエオ")
 _LONG_VOWELS = {"あ": "あ", "い": "い", "う": "う", "え": "い", "お": "う"}
+# The kana of before 1946: 思ふ, ゐる, 言つた; and before the う of a long vowel, さう, でせう.
+_OLD_KANA = {
+    OLD: dict(zip("はひふへほゐゑをぢづつやゆよ", "わいうえおいえおじずっゃゅょ", strict=True)),
+    OLD_LONG: {row[0]: row[4] for row in kana.ROWS} | {"は": "お", "や": "よ", "ゃ": "ょ", "せ": "しょ", "け": "きょ"},
+}
 
 
 def _result(operation: int, character: str, previous: str) -> str | None:
@@ -29,6 +35,8 @@ def _result(operation: int, character: str, previous: str) -> str | None:
     folded = fold_grapheme(character)
     if operation == DELETE:
         return "" if previous and folded in _DELETABLE else None
+    if operation in _OLD_KANA:
+        return _OLD_KANA[operation].get(folded)
     if operation in (VOICED, SMALL):
         return (kana.UNVOICED if operation == VOICED else kana.LARGE).get(folded)
     vowel = kana.VOWEL_OF.get(kana.to_hiragana(previous))

@@ -15,6 +15,7 @@ from kwja.text.folding import fold_graphemes
 from kwja.text.graphemes import graphemes
 from kwja.text.layout import Passage
 from kwja.training.data import augment
+from kwja.training.data.augment.punctuation import drop_stop
 from kwja.training.data.corpus import Corpus
 from kwja.training.data.marks import Marks, marks_of
 from kwja.training.settings import Settings
@@ -50,7 +51,7 @@ def _rearrange(sentences: list[Sentence], rng: random.Random) -> list[Sentence]:
     """Add what the corpora lack: headings, lines without a stop, and dialogue."""
     draw = rng.random()
     if draw < 0.12:
-        headings = [augment.heading(rng.choice(sentences), rng) for _ in range(rng.randint(1, 3))]
+        headings = [_heading(rng.choice(sentences), rng) for _ in range(rng.randint(1, 3))]
         sentences = sentences + [heading for heading in headings if heading]
         return rng.sample(sentences, len(sentences))
     if draw < 0.2:
@@ -68,7 +69,7 @@ def _quote(sentence: Sentence, rng: random.Random) -> None:
         if words[index].text == "と" and words[index - 1].conjugation_type != "*" and words[index].subpos == "格助詞"
     ]
     if not quoting and rng.random() < 0.5:
-        augment.drop_stop(sentence, rng)
+        drop_stop(sentence, rng)
     end = rng.choice(quoting) if quoting else len(sentence.words)
     stop = [symbol(rng.choice("。。！？"), "句点")] if quoting else []
     if quoting or rng.random() < 0.6:
@@ -79,3 +80,17 @@ def _quote(sentence: Sentence, rng: random.Random) -> None:
             symbol("」", "括弧終"),
             *sentence.words[end:],
         ]
+
+
+def _heading(sentence: Sentence, rng: random.Random) -> Sentence | None:
+    """A noun phrase of the sentence, as words only."""
+    ends = [index for index, base_phrase in enumerate(sentence.base_phrases) if base_phrase.head.pos == "名詞"]
+    if not ends:
+        return None
+    start = end = rng.choice(ends)
+    inside = {sentence.base_phrases[end]}
+    while start and sentence.base_phrases[start - 1].parent in inside:
+        start -= 1
+        inside.add(sentence.base_phrases[start])
+    words = [word for base_phrase in sentence.base_phrases[start : end + 1] for word in base_phrase.words]
+    return Sentence(words[: words.index(sentence.base_phrases[end].head) + 1])
