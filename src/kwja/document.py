@@ -8,6 +8,14 @@ from typing import Any
 _OPEN_NUMBER = re.compile("\ud800([0-9]+)\ud800")  # no text that is analysed holds a surrogate
 
 
+@dataclass(slots=True, frozen=True)
+class Ruby:
+    """A piece of a word with its furigana, which is empty where the text reads itself."""
+
+    text: str
+    reading: str
+
+
 @dataclass(slots=True, eq=False)
 class Word:
     """A morpheme. `start` and `end` count code points in the user's own text."""
@@ -25,6 +33,20 @@ class Word:
     semantics: str = ""  # the dictionary's space-separated items, 代表表記 among them
     homographs: tuple[str, ...] = ()  # the semantics of further entries that fit equally well
     features: tuple[str, ...] = ()
+
+    @property
+    def pronunciation(self) -> str:
+        """As it is spoken, in katakana: ワ for the particle は, トーキョー for 東京."""
+        from kwja.lexicon import speech
+
+        return speech.pronunciation(self.text, self.reading, self.pos, self.conjugation_type, self.conjugation_form)
+
+    @property
+    def ruby(self) -> tuple[Ruby, ...]:
+        """The text in pieces, with the reading over its kanji and none over its okurigana."""
+        from kwja.lexicon import speech
+
+        return speech.ruby(self.text, self.reading)
 
 
 class _Span:

@@ -100,6 +100,8 @@ def _word(word: Word) -> Json:
         return fields
     return fields | {
         "reading": word.reading,
+        "pronunciation": word.pronunciation,
+        "ruby": word.ruby,
         "lemma": word.lemma,
         "pos": word.pos,
         "subpos": word.subpos,

@@ -1,19 +1,18 @@
 """The readings that a word may have. The word model chooses among them in context."""
 
-import json
 import re
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 from string import ascii_uppercase
 from typing import NamedTuple
 
+from kwja.lexicon import kanji
 from kwja.lexicon.dictionary import Entry, lookup, tokenize
 from kwja.lexicon.kana import to_hiragana
+from kwja.lexicon.kanji import KANJI as KANJI
 from kwja.lexicon.numbers import number_readings
 
 MAX_CANDIDATES = 8
 COPY, GUESS = "<copy>", "<guess>"  # readings that are made only when chosen
-KANJI = re.compile("[々〆\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 _LETTER_NAMES = (
     "えー びー しー でぃー いー えふ じー えいち あい じぇい けー える えむ "
     "えぬ おー ぴー きゅー あーる えす てぃー ゆー ぶい だぶりゅー えっくす わい ぜっと"
@@ -21,8 +20,6 @@ _LETTER_NAMES = (
 _LETTERS = dict(zip(ascii_uppercase, _LETTER_NAMES.split(), strict=True))
 _ACRONYM = re.compile("[A-Z]{1,5}")
 _ALL_KANA = re.compile("[ぁ-ゖー]+")
-_KINDS_OF_WORD = {"人名": 1, "地名": 2}
-SLOTS = 2 * (1 + len(_KINDS_OF_WORD))
 
 Lexicon = dict[str, dict[str, int]]  # how often the training corpora read each NFKC surface each way
 
@@ -50,32 +47,18 @@ def candidates(surface: str, lexicon: Lexicon) -> list[Candidate]:
     return [Candidate(text, counts.get(text, 0), entries.get(text), rules.get(text, 0)) for text in readings]
 
 
-def slot(subpos: str, index: int) -> int:
-    """Which of a kanji's readings applies: names have their own, and so has the first place in a word."""
-    return 2 * _KINDS_OF_WORD.get(subpos, 0) + (index > 0)
-
-
-@cache
-def _kanji_readings() -> dict[str, str]:
-    table: dict[str, str] = json.loads(Path(__file__).with_name("kanji_readings.json").read_bytes())
-    return table
-
-
 @lru_cache(maxsize=1 << 12)
 def guess(surface: str, subpos: str) -> str:
     """Read an unknown word: by the listed words in it, and the rest kanji by kanji. What can't be read is copied."""
-    reading, index = "", 0
+    reading = ""
     for piece in tokenize(surface):
         entries = [entry for entry in lookup(piece) if _ALL_KANA.fullmatch(entry.reading)]
-        if (numbers := number_readings(piece)) and (subpos not in _KINDS_OF_WORD or piece.isascii()):
+        if (numbers := number_readings(piece)) and (subpos not in kanji.NAMES or piece.isascii()):
             reading += numbers[0]
         elif entries and len(piece) > 1:
             reading += entries[0].reading
         else:
-            for place, character in enumerate(piece, index):
-                character = surface[place - 1] if character == "々" and place else character
-                choices = _kanji_readings().get(character)
-                sound = choices.split()[slot(subpos, place)] if choices else to_hiragana(character)
-                reading += sound[:1] + sound[1:].removesuffix(surface[place + 1 : place + 2])  # 付け is not つけけ
-        index += len(piece)
+            reading += kanji.guess(
+                piece, subpos if subpos in kanji.NAMES else "on" if kanji.on_odds(piece) > 0 else "kun"
+            )
     return reading
