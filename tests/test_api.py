@@ -40,7 +40,7 @@ def test_json_holds_every_layer(analyzer):
 
 
 def test_a_notebook_gets_a_picture(analyzer):
-    assert "<ruby>太郎<rt>たろう</rt></ruby>" in analyzer(TEXT)._repr_html_()
+    assert '<ruby>太郎<rt data-kana="たろう">' in analyzer(TEXT)._repr_html_()
 
 
 def test_errors(analyzer):

@@ -1,6 +1,9 @@
 """Whatever the text, the output parses, is well formed, and loses nothing. KWJA_EXAMPLES sets how many are tried."""
 
+import csv
+import io
 import json
+import unicodedata
 from html.parser import HTMLParser
 from itertools import pairwise
 
@@ -142,14 +145,33 @@ def test_any_text(analyzer, text):
     assert inside_graphemes.isdisjoint(word.start for word in document.words)
 
 
-class Elements(HTMLParser):
+PAGE_TAGS = {
+    *("html", "meta", "title", "style", "script", "div", "section", "aside", "details", "summary", "h2", "p", "label"),
+    *("input", "button", "span", "ruby", "rt", "b", "i", "small", "kbd", "dl", "dt", "dd"),
+    *("table", "thead", "tr", "th", "td"),
+}
+
+
+class Page(HTMLParser):
+    """The HTML output's tags, its running text and the data of its script."""
+
     def __init__(self, page):
         super().__init__()
-        self.tags = set()
+        self.tags, self.text, self.data, self.words, self.within = set(), "", "", 0, None
         self.feed(page)
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
+        self.words += "kw-w" in dict(attributes).get("class", "").split()
+        if ("class", "kw-text") in attributes or ("type", "application/json") in attributes:
+            self.within = tag
+
+    def handle_endtag(self, tag):
+        self.within = None if tag == self.within else self.within
+
+    def handle_data(self, data):
+        self.text += data * (self.within == "div")
+        self.data += data * (self.within == "script")
 
 
 @given(TEXTS)
@@ -160,14 +182,22 @@ def test_other_formats(analyzer, text):
     (line,) = document.to_json().splitlines()
     assert [word["text"] for sentence in json.loads(line)["sentences"] for word in sentence["words"]] == words
     sentences = conllu.parse(document.write("conllu"))
-    assert [token["form"] for sentence in sentences for token in sentence] == [word for word in words if word.strip()]
+    assert [token["form"] for sentence in sentences for token in sentence] == [
+        unicodedata.normalize("NFC", word) for word in words if word.strip()
+    ]
     assert all(
         len(sentence.to_tree().serialize().split("\n")) == len(sentence.serialize().split("\n"))
         for sentence in sentences
     )
     assert all(unit.text.replace("\t", " ").strip() in document.write("tree") for unit in document.base_phrases)
-    ours = {"html", "meta", "title", "style", "div", "section", "svg", "path", "text", "a", "span", "ruby", "rt", "b"}
-    assert Elements(document.write("html")).tags <= ours
+    page = Page(document.write("html"))
+    assert page.tags <= PAGE_TAGS
+    assert visible(page.text) == visible(text)
+    assert len(json.loads(page.data)["words"]) == len(words) == page.words if words else not page.data
+    rows = list(csv.DictReader(io.StringIO(document.write("events")[1:])))
+    assert [int(row["start"]) for row in rows] == [event.start for event in document.events]
+    for mention in map(document.mention, document.base_phrases):
+        assert visible(text[mention.start : mention.end]) == visible(mention.text)
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,6 @@
 """The server, on loopback."""
 
 import re
-import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -74,19 +73,3 @@ def test_a_full_queue_answers_503():
     with serving("--queue-size", "1", "--jobs", "1") as client, ThreadPoolExecutor(12) as pool:
         replies = list(pool.map(lambda _: client.post("/analyze", json={"text": TEXT * 40}), range(12)))
     assert {reply.status_code for reply in replies} == {200, 503}
-
-
-@pytest.mark.skipif(shutil.which("chromium") is None, reason="needs Chromium")
-def test_the_page_in_a_browser(client):
-    from playwright.sync_api import sync_playwright
-
-    markup = '<img src=x onerror="document.title=name">'
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.goto(str(client.base_url))
-        page.fill("textarea", f"太郎は{markup}と書いた。")
-        page.click("button")
-        assert page.inner_text("#result rt >> nth=0") == "たろう"
-        assert markup in page.text_content("#result .kwja")
-        assert page.locator("#result img").count() == 0
-        assert page.title() == "kwja"

@@ -6,9 +6,18 @@ from kwja.errors import InputError, KwjaError, ModelError, OptionError
 from kwja.version import __version__
 
 if TYPE_CHECKING:
+    from spacy.language import Language
+
     from kwja.api import Analysis, Analyzer
 
-__all__ = ["Analysis", "Analyzer", "InputError", "KwjaError", "ModelError", "OptionError", "__version__"]
+__all__ = ["Analysis", "Analyzer", "InputError", "KwjaError", "ModelError", "OptionError", "__version__", "load_spacy"]
+
+
+def load_spacy(**options: Any) -> "Language":
+    """A spaCy pipeline, with the options of `Analyzer`. Needs the `spacy` extra."""
+    from kwja.spacy_language import load
+
+    return load(options)
 
 
 def __getattr__(name: str) -> Any:

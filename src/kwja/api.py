@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import rhoknp
 
 from kwja import devices
 from kwja.document import BasePhrase, Document
+from kwja.errors import OptionError
 from kwja.formats import output
 from kwja.meaning.chains import Chain
 from kwja.meaning.mentions import Mention
@@ -19,6 +20,10 @@ from kwja.meaning.outline import Event, Outline
 from kwja.options import Device, ModelSize, Normalize, Options, OutputFormat, Sentences, check_output, parse_stages
 from kwja.pipeline import Pipeline, shared_pipeline
 from kwja.text.sections import check_text
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+    from spacy.vocab import Vocab
 
 _BATCH_CHARACTERS = 4000
 _rhoknp_lock = threading.Lock()  # it numbers its units through class-wide counters
@@ -69,10 +74,18 @@ class Analysis(Document):
         with _rhoknp_lock:
             return rhoknp.Document.from_knp(text)
 
+    def to_spacy(self, vocab: "Vocab | None" = None) -> "Doc":
+        """Needs the `spacy` extra. Give the `vocab` of a pipeline or a Matcher that the Doc is for."""
+        if "word" not in self.options.stages:
+            raise OptionError("spaCy needs the task word")
+        from kwja.formats.spacy_doc import to_doc
+
+        return to_doc(self, vocab)
+
     def _repr_html_(self) -> str | None:
         from kwja.formats import html
 
-        return html.STYLE + html.to_html(self) if "word" in self.options.stages else None
+        return html.ASSETS + html.to_html(self) if "word" in self.options.stages else None
 
     def __repr__(self) -> str:
         return f"Analysis(id={self.id!r}, text={self.text!r}, {len(self.sentences)} sentences)"

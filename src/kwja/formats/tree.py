@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len
 
-from kwja.document import BasePhrase, Document, Link, Sentence
+from kwja.document import BasePhrase, Document, Sentence
 from kwja.formats.knp import comment_line
 from kwja.meaning.outline import CASES, Outline
 
@@ -33,10 +33,6 @@ def _notes(unit: BasePhrase, outline: Outline) -> Iterator[str]:
 def _shorten(name: str) -> str:
     """A long clause keeps its end, where its predicate is."""
     return " ".join((name if len(name) <= _LONGEST_NAME else "…" + name[1 - _LONGEST_NAME :]).split())
-
-
-def describe(link: Link) -> str:
-    return f"{link.label}:{link.target if isinstance(link.target, str) else link.target.head.text}"
 
 
 def _rows(sentence: Sentence, outline: Outline) -> Iterator[str]:

@@ -1,11 +1,13 @@
 """The HTTP server. Needs the `serve` extra."""
 
 import asyncio
+import json
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from importlib.resources import files
 from itertools import count
+from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -13,24 +15,42 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from kwja.document import Document, Origin
+from kwja.document import Document, Edit, Origin
 from kwja.errors import InputError, OptionError
 from kwja.formats.records import Record
+from kwja.formats.suggestions import in_words
 from kwja.jobs import work
 from kwja.jobs.batcher import Batcher, QueueFullError
-from kwja.options import OutputFormat, check_output
+from kwja.options import Normalize, OutputFormat, check_output
 from kwja.text import sections
 from kwja.version import __version__
 
 _RETRY = {"Retry-After": "1"}
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    413: {"description": "Too large"},
+    503: {"description": "The queue is full"},
+}
 _MEDIA_TYPES = {OutputFormat.JSONL: "application/json", OutputFormat.HTML: "text/html"}
 
 
-class AnalyzeRequest(BaseModel):
+class SuggestRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     text: str = Field(description="One document.", examples=["太郎は京都大学に行った。"])
+
+
+class AnalyzeRequest(SuggestRequest):
     format: OutputFormat | None = Field(None, description="By default the server's own, which is KNP unless set.")
+
+
+class Suggestion(BaseModel):
+    """`replacement` stands for `text[start:end]`, counted in code points."""
+
+    start: int
+    end: int
+    replacement: str
+    confidence: float
+    in_words: Edit = Field(description="The same change, widened to whole words for display.")
 
 
 def _limit_size(app: ASGIApp, max_bytes: int) -> ASGIApp:
@@ -95,20 +115,30 @@ def create_app(job: work.Job, batcher: Batcher, max_bytes: int) -> FastAPI:
         causes = [f"{'.'.join(map(str, cause['loc']))}: {cause['msg']}" for cause in error.errors()]
         return JSONResponse({"detail": "; ".join(causes)}, 422)
 
-    @app.post("/analyze", responses={413: {"description": "Too large"}, 503: {"description": "The queue is full"}})
+    async def write(wanted: work.Job, text: str, request: Request) -> str:
+        try:
+            check_output(wanted.output_format, wanted.options.stages)
+            sections.check_text(text)
+        except (OptionError, InputError) as error:
+            raise HTTPException(422, str(error)) from error
+        cut = sections.of_text(Document("", origin=Origin("request")), [text], next(numbers), wanted.options)
+        results = await _while_connected(request, batcher, wanted, [Record(each.origin, each) for each in cut])
+        pieces = _written(wanted, results)
+        return await asyncio.to_thread("".join, pieces) if len(results) > 1 else "".join(pieces)
+
+    @app.post("/analyze", responses=_REFUSALS)
     async def analyze(body: AnalyzeRequest, request: Request) -> Response:
         """Analyse one document, and answer in the format asked for."""
         wanted = replace(job, output_format=body.format or job.output_format)
-        try:
-            check_output(wanted.output_format, job.options.stages)
-            sections.check_text(body.text)
-        except (OptionError, InputError) as error:
-            raise HTTPException(422, str(error)) from error
-        cut = sections.of_text(Document("", origin=Origin("request")), [body.text], next(numbers), job.options)
-        results = await _while_connected(request, batcher, wanted, [Record(each.origin, each) for each in cut])
-        pieces = _written(wanted, results)
-        text = await asyncio.to_thread("".join, pieces) if len(results) > 1 else "".join(pieces)
+        text = await write(wanted, body.text, request)
         return Response(text, media_type=_MEDIA_TYPES.get(wanted.output_format or OutputFormat.KNP, "text/plain"))
+
+    @app.post("/suggest", responses=_REFUSALS)
+    async def suggest(body: SuggestRequest, request: Request) -> list[Suggestion]:
+        """Possible typos, whatever the server's tasks. A worker loads the typo model when it first needs it."""
+        options = replace(job.options, stages=("typo",), normalize=Normalize.NONE)
+        record = json.loads(await write(work.Job(options, OutputFormat.JSONL), body.text, request))
+        return [Suggestion(**edit, in_words=in_words(body.text, Edit(**edit))) for edit in record["suggestions"]]
 
     @app.get("/health", responses={503: {"description": "New workers are starting"}})
     async def health() -> dict[str, str]:
@@ -118,6 +148,8 @@ def create_app(job: work.Job, batcher: Batcher, max_bytes: int) -> FastAPI:
 
     @app.get("/", include_in_schema=False)
     async def page() -> HTMLResponse:
-        return HTMLResponse((files("kwja.jobs") / "page.html").read_bytes())
+        return HTMLResponse(
+            (files("kwja.jobs") / "page.html").read_text("utf-8").replace("{max_bytes}", str(max_bytes))
+        )
 
     return app

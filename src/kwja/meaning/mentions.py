@@ -6,6 +6,7 @@ import regex
 
 from kwja.document import BasePhrase, Sentence, Word
 
+_FORMAL_NOUNS = ("形式名詞", "副詞的名詞")  # こと and ため, which say nothing by themselves
 _LONGEST = 60  # base phrases in a mention, so that endless compounds and nested clauses cost linear time
 _PARENTHESES = ("(", "（")
 _SIGN = regex.compile(r"[\p{L}\p{N}\p{Sc}\p{Sm}\-－#＃@＠.]+")
@@ -22,6 +23,10 @@ class Mention:
     label: str | None  # the class of the entity that it names
     words: list[Word] = field(repr=False)
     base_phrase: BasePhrase = field(repr=False)  # its last
+
+    @property
+    def is_clause(self) -> bool:
+        return _stands_for_clause(self.base_phrase)
 
 
 def is_nominal(unit: BasePhrase) -> bool:
@@ -41,6 +46,10 @@ def _is_clause(unit: BasePhrase) -> bool:
     if "体言" not in unit.features:
         return unit.has("用言")
     return has_copula(unit) and any(map(_is_quoting, unit.words))
+
+
+def _stands_for_clause(unit: BasePhrase) -> bool:
+    return _is_clause(unit) or unit.head.subpos in _FORMAL_NOUNS
 
 
 def _is_person(word: Word) -> bool:
@@ -142,10 +151,7 @@ class SentenceIndex:
 
     def _first(self, number: int) -> int:
         unit = self._units[number]
-        if _is_clause(unit) or unit.head.subpos in (
-            "形式名詞",
-            "副詞的名詞",
-        ):  # こと and ため say nothing by themselves
+        if _stands_for_clause(unit):
             return max(self.leftmost[number], number - _LONGEST)
         first = self._compound_start(number)
         before = self._units[first - 1]

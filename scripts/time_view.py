@@ -1,0 +1,48 @@
+"""Times the reading view of one long document in Chromium: python scripts/time_view.py TEXT [CHARACTERS]
+
+Needs the `test` extra, and `chromium` on the path.
+"""
+
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+import kwja
+
+# Each step lasts until a frame with its outcome has been painted.
+PAINTED = "new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))"
+CLICKS = {
+    "first click, on a predicate": "document.querySelector('.kw-text .kw-predicate')",
+    "the most mentioned thing": "document.querySelector('.kw-things button')",
+    "the last event, at the end of the text": "[...document.querySelectorAll('.kw-events button')].at(-1)",
+}
+
+
+def main(path: str, characters: str = "100000") -> None:
+    with Path(path).open(encoding="utf-8") as file:
+        document = kwja.Analyzer(model_size="tiny")(file.read(int(characters)))
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        start, output = time.process_time(), Path(folder, "view.html")
+        output.write_text(document.write("html"), encoding="utf-8")
+        seconds, size = time.process_time() - start, output.stat().st_size
+        print(f"{len(document.text):,} characters: {size / 1e6:.1f} MB, written in {seconds:.2f} CPU seconds")
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for width in (1280, 360):
+            page = browser.new_page(viewport={"width": width, "height": 800})
+            start = time.perf_counter()
+            page.goto(output.as_uri())
+            page.evaluate(PAINTED)
+            print(f"{width} px: {time.perf_counter() - start:.2f} s to open")
+            for name, control in CLICKS.items():
+                start = time.perf_counter()
+                page.evaluate(f"{control}.click(), {PAINTED}")
+                print(f"{width} px: {time.perf_counter() - start:.2f} s for {name}")
+            page.close()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
