@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from kwja.document import Document, Word
-from kwja.features.arrays import Array, Arrays, log_softmax
-from kwja.lexicon import grammar
+from kwja.features.arrays import Array, Arrays
+from kwja.lexicon import conjugated, grammar
 from kwja.tasks.base import Items, Window
 from kwja.tasks.heads import Head
 
@@ -20,7 +20,8 @@ GIVEN: tuple[str, ...] = ()
 
 _INFLECTS = np.array([grammar.inflects(*tag) for tag in _TAGS])
 _BLANK = _TAGS.index(("特殊", "空白"))
-_MISFIT_PENALTY = 12.0  # not infinite, as odd spellings (カワイイ) fit no form
+_MISFIT_PENALTY = 15.0  # not infinite, as odd spellings (カワイイ) fit no form
+_UNLISTED_PENALTY = 11.0  # for a lemma that is in no dictionary
 
 
 def targets(window: Window) -> Arrays:
@@ -43,33 +44,49 @@ def decode(window: Window, outputs: Arrays) -> None:
 
 @lru_cache(maxsize=1 << 13)
 def _agree(surface: str, tag: int, conjugation_type: int, form: int) -> bool:
+    """Whether these tags make a real word of it."""
     if surface.isspace() != (tag == _BLANK):
         return False
     if not _INFLECTS[tag]:
-        return conjugation_type == form == 0
-    return grammar.fits(surface, TYPE.labels[conjugation_type], FORM.labels[form])
+        return conjugation_type == form == 0 and not _plain_penalty(surface)
+    return not _penalty(surface, _TAGS[tag][0], TYPE.labels[conjugation_type], FORM.labels[form])
+
+
+def _plain_penalty(surface: str) -> float:
+    """New nouns are common, so only one that ends as a conjugated word does is doubted."""
+    return _UNLISTED_PENALTY if "ぁ" <= surface[-1] <= "ん" and not conjugated.is_plain_word(surface) else 0
+
+
+def _penalty(surface: str, pos: str, conjugation_type: str, form: str) -> float:
+    if not grammar.fits(surface, conjugation_type, form):
+        return _MISFIT_PENALTY
+    lemma = conjugated.lemma_of(surface, pos, conjugation_type, form)
+    return 0 if conjugated.is_listed(lemma, pos, conjugation_type) else _UNLISTED_PENALTY
 
 
 _PAIRS = [pair for pair in grammar.CONJUGATION_IDS if pair != ("*", "*")]
 _PAIR_TYPES = np.array([TYPE.index[conjugation_type] for conjugation_type, _ in _PAIRS])
 _PAIR_FORMS = np.array([FORM.index[form] for _, form in _PAIRS])
-
-
-@lru_cache(maxsize=1 << 10)
-def _penalties(surface: str) -> Array:
-    return np.array([0 if grammar.fits(surface, *pair) else _MISFIT_PENALTY for pair in _PAIRS], dtype=np.float32)
+_INFLECTING, _PLAIN = np.flatnonzero(_INFLECTS), np.setdiff1d(np.flatnonzero(~_INFLECTS), _BLANK)
 
 
 def _best_that_agrees(word: Word, tags: Array, types: Array, forms: Array) -> tuple[int, int, int]:
-    if word.standard.isspace():
+    """Tries the model's choices from the likeliest down, until no penalty could be made up for."""
+    surface = word.standard
+    if surface.isspace():
         return _BLANK, 0, 0
-    tags, types, forms = log_softmax(tags), log_softmax(types), log_softmax(forms)
-    pair_scores = types[_PAIR_TYPES] + forms[_PAIR_FORMS] - _penalties(word.standard[-10:])
-    pair = pair_scores.argmax()
-    totals = tags + np.where(_INFLECTS, pair_scores[pair], types[0] + forms[0])
-    totals[_BLANK] = -np.inf
-    tag = int(totals.argmax())
-    return (tag, int(_PAIR_TYPES[pair]), int(_PAIR_FORMS[pair])) if _INFLECTS[tag] else (tag, 0, 0)
+    tag = int(_PLAIN[tags[_PLAIN].argmax()])
+    best, choice = tags[tag] + types[0] + forms[0] - _plain_penalty(surface), (tag, 0, 0)
+    scores = (tags[_INFLECTING, None] + types[_PAIR_TYPES] + forms[_PAIR_FORMS]).ravel()
+    rivals = np.flatnonzero(scores > max(best, scores.max() - _MISFIT_PENALTY - 1))
+    for rival in rivals[np.argsort(-scores[rivals], kind="stable")].tolist():
+        if scores[rival] <= best:
+            break
+        tag, pair = int(_INFLECTING[rival // len(_PAIRS)]), rival % len(_PAIRS)
+        score = scores[rival] - _penalty(surface, _TAGS[tag][0], *_PAIRS[pair])
+        if score > best:
+            best, choice = score, (tag, int(_PAIR_TYPES[pair]), int(_PAIR_FORMS[pair]))
+    return choice
 
 
 def items(document: Document) -> Items:
