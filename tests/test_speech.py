@@ -71,8 +71,8 @@ def test_alignment_follows_sound_changes():
 
 
 def test_jsonl_has_both(analyzer):
-    document = analyzer("私は 東京へ行く。")
+    document = analyzer("猫は 東京へ行く。")
     words = [word for sentence in json.loads(document.to_json())["sentences"] for word in sentence["words"]]
-    assert "".join(word["pronunciation"] for word in words) == "ワタシワ トーキョーエイク。"
+    assert "".join(word["pronunciation"] for word in words) == "ネコワ トーキョーエイク。"
     assert "".join(piece["text"] for word in words for piece in word["ruby"]) == document.text
     assert words[-2]["ruby"] == [{"text": "行", "reading": "い"}, {"text": "く", "reading": ""}]

@@ -12,8 +12,10 @@ from tokenizers import Tokenizer
 from kwja.document import Sentence, Word
 from kwja.features import advice
 from kwja.features.arrays import Array, Arrays, bucket
+from kwja.features.reading_features import ReadingFeaturizer
 from kwja.features.vocabulary import BOS, EOS, UNK
 from kwja.lexicon import dictionary, readings, sudachi
+from kwja.lexicon.old_kanji import modernize
 from kwja.text.folding import fold
 
 MAX_PIECES = 8  # a longer word keeps its first and last pieces
@@ -22,8 +24,6 @@ _MAX_LENGTH = 48
 _SIZES = (256, 64, 256, dictionary.CONTEXT_IDS, dictionary.CONTEXT_IDS, dictionary.POS_IDS, 8)
 _OFFSETS = 1 + np.cumsum([0, *_SIZES[:-1]])
 FEATURE_COUNT = 1 + sum(_SIZES)
-CANDIDATE_FEATURE_COUNT = 8192
-_CANDIDATE_WIDTH = 5
 MATCH_CODES = 32
 _CATEGORY = re.compile(r"カテゴリ:[^ ;]+|人名:[^ :]+(?::[姓名])?|地名:国|地名|組織名")
 _DOMAIN = re.compile(r"ドメイン:[^ ;]+|自動獲得:[^ ]+")
@@ -36,19 +36,18 @@ class WordType(NamedTuple):
     shown: str  # without the middle of a very long word
     wide: str
     piece_ids: tuple[int, ...]
-    readings: tuple[str, ...]
-    packed: bytes  # int32: three dictionary features, then the features of each candidate reading
+    packed: bytes  # int32: three dictionary features
 
 
 class WordInputs(NamedTuple):
     arrays: Arrays
-    readings: list[tuple[str, ...]]  # of each word, the candidates that the arrays describe
+    readings: list[tuple[readings.Candidate, ...]]  # of each word, the candidates that the arrays describe
 
 
 class WordFeaturizer:
     def __init__(self, tokenizer: Tokenizer, lexicon: readings.Lexicon) -> None:
         self._tokenizer = tokenizer
-        self._lexicon = lexicon
+        self._readings = ReadingFeaturizer(lexicon)
         self.describe = lru_cache(maxsize=1 << 14)(self._describe)
 
     def count_tokens(self, words: Sequence[Word]) -> int:
@@ -60,22 +59,23 @@ class WordFeaturizer:
         counts = np.array([len(word_type.piece_ids) for word_type in types])
         last_pieces = counts.cumsum()
         packed = np.frombuffer(b"".join([word_type.packed for word_type in types]), np.int32).reshape(len(types), -1)
-        features = np.concatenate([packed[:, :3], _mecab_features([word_type.wide for word_type in types])], axis=1)
+        features = np.concatenate([packed, _mecab_features([word_type.wide for word_type in types])], axis=1)
         token_words = np.zeros(last_pieces[-1] + 2, dtype=np.int32)
         token_words[1:-1] = np.arange(1, len(types) + 1).repeat(counts)  # 0 stands for no word
         token_ids = [BOS, *chain.from_iterable([word_type.piece_ids for word_type in types]), EOS]
         bounds = np.cumsum([0, *[len(word_type.shown) for word_type in types]])
-        tokens = sudachi.analyse("".join([word_type.shown for word_type in types]))
+        text = modernize("".join([word_type.shown for word_type in types]))
+        tokens = sudachi.analyse(text)
+        choices, candidates = self._readings([word_type.folded for word_type in types], bounds.tolist(), text, tokens)
         arrays = {
             "token_ids": np.array(token_ids, dtype=np.int32),
             "token_words": token_words,
             "first_pieces": (last_pieces - counts + 1).astype(np.int32),
             "last_pieces": last_pieces.astype(np.int32),
             "features": (features + _OFFSETS).astype(np.int32),
-            "candidates": packed[:, 3:].reshape(len(types), readings.MAX_CANDIDATES, _CANDIDATE_WIDTH).copy(),
             "advice": advice.of_spans(tokens, bounds[:-1], bounds[1:]),
         }
-        return WordInputs(arrays, [word_type.readings for word_type in types])
+        return WordInputs(arrays | choices, candidates)
 
     def of_base_phrases(self, sentences: Sequence[Sentence]) -> Arrays:
         """Word indices `firsts`, `heads`, `lasts` [P]; `sentence_numbers` [P], from 1; `matches` [P, P]."""
@@ -101,11 +101,8 @@ class WordFeaturizer:
         ids = [max(piece_id, UNK) for piece_id in ids] or [UNK]  # a user's "<pad>" is text
         if len(ids) > MAX_PIECES:
             ids = ids[: MAX_PIECES // 2] + ids[-MAX_PIECES // 2 :]
-        candidates = readings.candidates(folded, self._lexicon)
-        values = _dictionary_features(shown) + _candidate_features(folded, candidates)
-        values += [0] * (_CANDIDATE_WIDTH * (readings.MAX_CANDIDATES - len(candidates)))
-        texts = tuple(candidate.reading for candidate in candidates)
-        return WordType(folded, shown, dictionary.widen(shown), tuple(ids), texts, np.array(values, np.int32).tobytes())
+        packed = np.array(_dictionary_features(shown), np.int32).tobytes()
+        return WordType(folded, shown, dictionary.widen(shown), tuple(ids), packed)
 
 
 def _dictionary_features(surface: str) -> list[int]:
@@ -115,26 +112,6 @@ def _dictionary_features(surface: str) -> list[int]:
     kinds = sorted({entry.pos + entry.subpos for entry in entries if entry.conjugation_form != "語幹"})
     texts = (category[0] if category else "", domain[0] if domain else "", "".join(kinds))
     return [bucket(text, size) for text, size in zip(texts, _SIZES, strict=False)]
-
-
-def _candidate_features(surface: str, candidates: list[readings.Candidate]) -> list[int]:
-    if len(candidates) == 1:
-        return [1] * _CANDIDATE_WIDTH
-    total = sum(candidate.corpus_count for candidate in candidates)
-    best_cost = min((candidate.entry.cost for candidate in candidates if candidate.entry), default=0)
-    values = []
-    for reading, count, entry, rule in candidates:
-        share = 1 + 4 * count // total if count else 0
-        in_dictionary = 0 if entry is None else 1 + (entry.cost > best_cost)
-        texts = (
-            f"{surface} {reading}",
-            f"first {surface[0]}{reading[0]}",
-            f"last {reading[-2:]}",
-            f"source {share} {min(count.bit_length(), 3)} {in_dictionary} {rule}",
-            f"tag {entry.pos}{entry.subpos}{entry.conjugation_type}" if entry else "tag",
-        )
-        values += [1 + bucket(text, CANDIDATE_FEATURE_COUNT - 1) for text in texts]
-    return values
 
 
 def _mecab_features(surfaces: list[str]) -> Array:

@@ -9,25 +9,10 @@ from typing import NamedTuple
 import msgspec
 
 from kwja.lexicon.kana import UNVOICED, to_hiragana
+from kwja.lexicon.old_kanji import modernize
 
 KANJI = re.compile("[々〆\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 NAMES = ("人名", "地名")
-_OLD_AND_NEW = (
-    "亞亜惡悪壓圧圍囲爲為醫医壹壱稻稲飮飲隱隠營営榮栄衞衛驛駅悅悦閱閲圓円緣縁艷艶鹽塩奧奥應応橫横歐欧毆殴櫻桜黃黄"
-    "溫温穩穏假仮價価畫画會会繪絵壞壊懷懐槪概擴拡殼殻覺覚學学嶽岳樂楽渴渇罐缶卷巻陷陥勸勧寬寛關関歡歓觀観氣気歸帰"
-    "龜亀僞偽戲戯犧犠舊旧據拠擧挙虛虚峽峡挾挟狹狭鄕郷敎教曉暁區区驅駆勳勲薰薫徑径莖茎惠恵揭掲溪渓經経螢蛍輕軽繼継"
-    "鷄鶏藝芸擊撃缺欠硏研縣県儉倹劍剣險険圈圏檢検獻献權権顯顕驗験嚴厳戶戸吳呉娛娯效効廣広恆恒鑛鉱號号國国黑黒碎砕"
-    "濟済齋斎歲歳劑剤雜雑參参棧桟蠶蚕慘惨產産贊賛殘残絲糸齒歯兒児辭辞濕湿實実寫写舍舎釋釈壽寿收収從従澁渋獸獣縱縦"
-    "肅粛處処緖緒敍叙將将稱称涉渉燒焼證証奬奨條条狀状乘乗淨浄剩剰疊畳繩縄壤壌孃嬢讓譲釀醸觸触囑嘱眞真寢寝愼慎盡尽"
-    "圖図粹粋醉酔穗穂隨随髓髄樞枢數数瀨瀬聲声齊斉靜静淸清靑青稅税竊窃攝摂說説絕絶專専淺浅戰戦踐践錢銭潛潜纖繊禪禅"
-    "雙双壯壮爭争莊荘搜捜插挿巢巣曾曽瘦痩裝装總総騷騒增増藏蔵臟臓卽即屬属續続墮堕對対體体帶帯滯滞臺台瀧滝擇択澤沢"
-    "脫脱擔担單単膽胆團団斷断彈弾遲遅癡痴蟲虫晝昼鑄鋳廳庁徵徴聽聴敕勅鎭鎮遞逓鐵鉄點点轉転傳伝燈灯當当黨党盜盗鬭闘"
-    "鬪闘德徳獨独讀読屆届內内貳弐惱悩腦脳霸覇拜拝廢廃賣売麥麦發発髮髪拔抜晚晩蠻蛮祕秘濱浜甁瓶拂払佛仏倂併竝並餠餅"
-    "邊辺邉辺變変辨弁瓣弁辯弁步歩寶宝豐豊襃褒沒没飜翻每毎萬万滿満麵麺默黙彌弥譯訳藥薬與与豫予餘余譽誉搖揺樣様謠謡"
-    "來来賴頼亂乱覽覧兩両獵猟綠緑淚涙壘塁禮礼戾戻勵励靈霊齡齢曆暦歷歴戀恋鍊錬爐炉勞労郞郎樓楼錄録灣湾囘回册冊姬姫"
-    "銳鋭晉晋巖巌髙高﨑崎嵜崎𠮷吉濵浜𠮟叱塡填剝剥頰頬"
-)
-_MODERN = str.maketrans(_OLD_AND_NEW[::2], _OLD_AND_NEW[1::2])
 _IS_KANA = re.compile("[ぁ-ゔー]").fullmatch
 _NO_START = "ぁぃぅぇぉゃゅょっんー"
 _DRAWLS = "ぁぃぅぇぉっー"  # which a standard spelling leaves out
@@ -51,15 +36,10 @@ def _table() -> dict[str, str]:
 
 @lru_cache(maxsize=1 << 11)
 def sounds(character: str) -> Sounds:
-    if not (entry := _table().get(modern(character)) or _table().get(character)):
+    if not (entry := _table().get(modernize(character)) or _table().get(character)):
         return Sounds()
     on, others, in_names, tenths = entry.split("|")
     return Sounds(tuple(on.split()), tuple(others.split()), tuple(in_names.split()), (int(tenths) + 0.5) / 10)
-
-
-def modern(text: str) -> str:
-    """With today's forms for old and variant kanji: 学校 for 學校."""
-    return text.translate(_MODERN)
 
 
 def unvoiced(reading: str) -> str:

@@ -47,7 +47,9 @@ def stored_tensors(bundle: Bundle) -> dict[str, Tensor]:
 
 
 def load_weights(bundle: Bundle) -> dict[str, Tensor]:
-    return dequantize(stored_tensors(bundle))
+    weights = dequantize(stored_tensors(bundle))
+    # Format 1 has the reading head's weights at the top level.
+    return {f"reading.{name}" if name.startswith("candidate") else name: each for name, each in weights.items()}
 
 
 def load_network(bundle: Bundle) -> Network:

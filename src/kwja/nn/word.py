@@ -11,6 +11,7 @@ from kwja.features import word_features
 from kwja.nn.encoder import FEATURE_WIDTH, MASKED, Encoder
 from kwja.nn.layers import PAIR_FEATURES, Classifiers, PairScorer, Rows, dense, new_input, pick
 from kwja.nn.networks import Network, encode_words
+from kwja.nn.reading import ReadingScorer
 from kwja.tasks.cohesion import ARGUMENTS, BRIDGING, COREFERENCE, SPECIALS
 from kwja.tasks.dependency import ARCS
 from kwja.tasks.discourse import DISCOURSE
@@ -18,7 +19,6 @@ from kwja.tasks.entities import ENTITIES, TRANSITIONS
 from kwja.tasks.heads import Head
 from kwja.tasks.reading import READING
 
-_CANDIDATE_WIDTH = 32
 _DISTANCE_EDGES = (1, 2, 3, 4, 5, 7, 10, 15, 24)
 _DISTANCES = 2 * len(_DISTANCE_EDGES) + 1
 _SENTENCE_GAPS = 6  # from one sentence ahead to four behind
@@ -54,10 +54,7 @@ class WordNetwork(Network):
         tags = labels[ENTITIES.name]
         self.transitions = nn.Parameter(torch.zeros(len(tags), len(tags)))
         self.rows: Rows = {"transitions": tags}
-        self.candidates = nn.Embedding(word_features.CANDIDATE_FEATURE_COUNT, _CANDIDATE_WIDTH, padding_idx=0)
-        self.candidate_query = nn.Linear(width, _CANDIDATE_WIDTH)
-        nn.init.normal_(self.candidates.weight[1:], std=0.05)
-        nn.init.constant_(self.candidate_query.bias, 0.5)
+        self.reading = ReadingScorer(width)
 
         self.base_phrase = nn.Sequential(dense(3 * width, width, 0.0), nn.LayerNorm(width), nn.Dropout(dropout))
         self.neighbours = dense(3 * width, width, dropout)
@@ -89,15 +86,15 @@ class WordNetwork(Network):
         features: Tensor,
         candidates: Tensor,
         advice: Tensor,
+        evidence: Tensor,
     ) -> dict[str, Tensor]:
         embedded = self.encoder.embed_features(features)
         pieces = encode_words(self.encoder, token_ids, token_words, self.encoder.advise(embedded, advice))
         joined = torch.cat([pick(pieces, first_pieces), pick(pieces, last_pieces), embedded], dim=-1)
         states = self.word[1:](self.word[0](joined) + self.advice(advice.int()).sum(-2))
-        readings = (self.candidates(candidates.int()).sum(-2) @ self.candidate_query(states)[..., None])[..., 0]
         return {
             "states": states,
-            READING.name: readings.masked_fill(candidates[..., 0] == 0, MASKED),
+            READING.name: self.reading(states, candidates, evidence),
             TRANSITIONS: self.transitions.expand(states.shape[0], -1, -1),
             **self.word_classifiers(states),
         }

@@ -7,6 +7,7 @@ from typing import Protocol, TypeVar
 
 from kwja.document import BasePhrase, Document, Sentence, Word
 from kwja.features.arrays import Arrays
+from kwja.lexicon.readings import Candidate
 from kwja.tasks.heads import Head
 from kwja.text.layout import Passage
 from kwja.text.user_dictionary import UserDictionary
@@ -60,7 +61,7 @@ class Window:
     context: int = 0
     heads: Mapping[str, Head] = field(default_factory=dict)  # those that the model has learnt, with its own labels
     user_dictionary: UserDictionary | None = None
-    candidates: Sequence[Sequence[str]] = ()  # each word's possible readings, from the featurizer
+    candidates: Sequence[Sequence[Candidate]] = ()  # each word's possible readings, from the featurizer
 
     @cached_property
     def words(self) -> list[Word]:

@@ -1,7 +1,7 @@
 """Readings, chosen among each word's candidates, and the lemma and semantics that follow from them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -58,26 +58,28 @@ def targets(window: Window) -> Arrays:
     for row, word, choices in zip(target, window.words, window.candidates, strict=True):
         if len(choices) > 1:
             right = gold_readings(word)
-            row[: len(choices)] = [choice in right for choice in choices]
+            row[: len(choices)] = [choice.reading in right for choice in choices]
     return READING.gold(target)
 
 
 def decode(window: Window, outputs: Arrays) -> None:
     """Follows `morphology.decode`. A reading or lemma that a word has already is the user's, and stays."""
-    best = outputs[READING.name].argmax(-1).tolist()
+    scores = outputs[READING.name].tolist()
     for index in range(window.first_word, len(window.words)):
         word = window.words[index]
-        word.reading = word.reading or _spell(window.candidates[index][best[index]], word)
+        word.reading = word.reading or readings.spell(_choose(window.candidates[index], scores[index]), word.standard)
         lemma, word.semantics, word.homographs = lemmas.identify(
             word.standard, word.reading, word.pos, word.subpos, word.conjugation_type, word.conjugation_form
         )
         word.lemma = word.lemma or lemma
 
 
-def _spell(choice: str, word: Word) -> str:
-    if choice == readings.COPY:
-        return to_hiragana(word.standard)
-    return readings.guess(fold(word.standard), word.subpos) if choice == readings.GUESS else choice
+def _choose(candidates: Sequence[readings.Candidate], scores: list[float]) -> str:
+    totals = [
+        score + 2 * each.is_heard - 3 * (not each.seen and not each.rank)
+        for each, score in zip(candidates, scores, strict=False)
+    ]
+    return candidates[totals.index(max(totals))].reading
 
 
 def items(document: Document) -> Items:

@@ -116,7 +116,7 @@ class _WordTeachers(_Teachers):
         for head in self.bundle.inventory.heads.values():
             mask = masks[head.name] if head.name in masks else masks[head.level or "word"]
             batch[f"{head.name}.soft"] = encode_soft(head, [each[head.name] for each in outputs], mask)
-        return batch | {name: batch[name].short() for name in ("features", "candidates", "advice")}
+        return batch | {name: batch[name].short() for name in ("features", "candidates", "advice", "evidence")}
 
     def _chunk(self, spellings: str, logits: Any) -> Arrays:
         sentences = [

@@ -31,11 +31,11 @@ def read_as_marked(document: Document, marked: Sequence[Reading], featurize: Wor
                     yield word
 
 
-def _share_out(whole: str, words: Sequence[Word], choices: Sequence[Sequence[str]]) -> list[str] | None:
+def _share_out(whole: str, words: Sequence[Word], choices: Sequence[Sequence[readings.Candidate]]) -> list[str] | None:
     """A reading for each word, from its candidates. A lone word takes the whole, known or not."""
     ways: dict[int, list[str]] = {0: []}  # by how much of `whole` they spell
     for word, own in zip(words, choices, strict=True):
-        spelt = [to_hiragana(fold(word.standard)) if choice == readings.COPY else choice for choice in own]
+        spelt = [readings.spell(choice.reading, fold(word.standard)) for choice in own]
         ways = {
             done + len(choice): [*way, choice]
             for done, way in ways.items()
