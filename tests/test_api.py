@@ -1,7 +1,11 @@
 """The Python interface and user dictionaries."""
 
+import copy
 import json
+import multiprocessing
+import pickle
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 from conftest import TEXT
@@ -16,6 +20,34 @@ def test_pipe_equals_single_calls_and_is_lazy(analyzer, texts):
 
     for text, document in zip(texts, analyzer.pipe(endless()), strict=False):
         assert document.to_json() == analyzer(text, id=document.id).to_json()
+
+
+def test_pipe_gives_what_it_holds_before_the_users_error(analyzer):
+    def failing():
+        yield from ("猫だ。", "犬だ。")
+        raise KeyError("the user's own")
+
+    stream = analyzer.pipe(failing())
+    assert [next(stream).text, next(stream).text] == ["猫だ。", "犬だ。"]
+    with pytest.raises(KeyError):
+        next(stream)
+
+
+def test_a_process_pool_maps_an_analyzer(analyzer, texts):
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        results = pool.map(analyzer, texts, chunksize=1)
+    assert [result.to_json() for result in results] == [analyzer(text).to_json() for text in texts]
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda document: pickle.loads(pickle.dumps(document))])
+def test_a_long_chain_of_base_phrases_is_copied(analyzer, duplicate):
+    document = analyzer("猫が寝て、" * 200 + TEXT)
+    for unit, following in pairwise(document.sentences[0].base_phrases):
+        unit.parent = following
+    expected, events = document.to_json(), len(document.events)
+    other = duplicate(document)
+    assert (other.to_json(), len(other.events), document.to_json()) == (expected, events, expected)
+    assert set(other.words).isdisjoint(document.words)
 
 
 def test_threads_share_an_analyzer(analyzer, texts):

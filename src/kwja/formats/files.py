@@ -9,9 +9,8 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from kwja.errors import InputError
 
@@ -19,7 +18,8 @@ READ_ERRORS = (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error, Inpu
 _DECOMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 _COMPRESSED = re.compile("application/.*(zip|zstd|xz|7z|rar|tar|lz|compress)")
 _NARROW = ["utf-8", "cp932", "euc_jis_2004", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext"]
-_WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_MARKED = ["utf-16", "utf-32"]
+_UNMARKED = ["utf-16-le", "utf-16-be"]  # refused, as one is often taken for the other
 _LEAST_CONFIDENCE = 0.1
 _SAMPLE_BYTES = 1 << 14
 _LINE_START = 14  # bytes
@@ -103,31 +103,38 @@ def _encoding_of(head: bytes, given: str | None) -> str | None:
     """None while it is unclear. Raises for what is not text."""
     if not (first := _NOT_PLAIN_ASCII.search(head)):
         return given
-    import chardet  # here, as --text has no use for it
-
     is_request = b"\nEOD" in head  # so it is neither UTF-16 nor a binary file, whatever its first bytes
     has_nul = b"\0" in head and not is_request
-    detect = partial(
-        chardet.detect,
-        max_bytes=_SAMPLE_BYTES,
-        include_encodings=_NARROW if is_request else _NARROW + _WIDE,
-        no_match_encoding=None,
-        compat_names=False,
-    )
     sample = head if has_nul else head[head.rfind(b"\n", 0, first.start()) + 1 :]
-    guesses = [guess := detect(sample)]
-    if _COMPRESSED.match(kind := guess["mime_type"] or ""):
+    encodings = _NARROW if is_request else _NARROW + _MARKED
+    guesses = [_detect(sample, _SAMPLE_BYTES, encodings + _UNMARKED * has_nul)]
+    if guesses[0].encoding in (None, *_UNMARKED):
+        # One bad byte rules out every encoding, and so does a long run of kana alone: ask about the lines' starts.
+        starts = [sample] if has_nul else _FROM_NOT_PLAIN_ASCII.findall(sample)[:100]
+        guesses += [_detect(start, _LINE_START, _MARKED if has_nul else encodings) for start in starts]
+    for kind in filter(_COMPRESSED.match, (guess.kind for guess in guesses[: 1 + has_nul])):
         raise InputError(f"it is compressed ({kind}): unpack it first; kwja reads only files named .gz, .xz and .bz2")
-    if given:
-        return given
-    if has_nul and guess["encoding"] in (None, "utf-16-le", "utf-16-be"):  # it often takes one order for the other
-        raise InputError(
-            "it holds binary data, not text; if it is UTF-16 without a byte-order mark, name its --encoding"
-        )
-    if guess["encoding"] is None:  # one bad byte rules out every encoding, and so does a long run of kana alone
-        guesses = [detect(start, max_bytes=_LINE_START) for start in _FROM_NOT_PLAIN_ASCII.findall(sample)[:100]]
-    votes = Counter(guess["encoding"] for guess in guesses if guess["confidence"] >= _LEAST_CONFIDENCE)
-    return max(filter(None, votes), key=votes.__getitem__, default=None)
+    votes = Counter(guess.encoding for guess in guesses if guess.is_clear and guess.encoding not in _UNMARKED)
+    encoding = given or max(votes, key=votes.__getitem__, default=None)
+    if has_nul and encoding is None:
+        raise InputError("it holds binary data, not text; for UTF-16 without a byte-order mark, name its --encoding")
+    return encoding
+
+
+class _Guess(NamedTuple):
+    encoding: str | None
+    is_clear: bool
+    kind: str
+
+
+def _detect(sample: bytes, size: int, encodings: list[str]) -> _Guess:
+    import chardet  # here, as --text has no use for it
+
+    found = chardet.detect(
+        sample, max_bytes=size, include_encodings=encodings, no_match_encoding=None, compat_names=False
+    )
+    is_clear = found["encoding"] is not None and found["confidence"] >= _LEAST_CONFIDENCE
+    return _Guess(found["encoding"], is_clear, found["mime_type"] or "")
 
 
 def read_text(path: Path) -> str:
