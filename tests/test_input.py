@@ -59,7 +59,7 @@ def test_circled_numbers(tmp_path, encoding):
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_japanese_after_much_ascii(tmp_path, encoding):
-    text = "plain text\n" * 20_000 + TEXT
+    text = "\f" + "plain text\n" * 20_000 + TEXT + "\nplain text" * 2000
     (tmp_path / "a.txt").write_bytes(text.encode(encoding))
     assert files.read_text(tmp_path / "a.txt") == text
 
@@ -179,6 +179,11 @@ def test_a_user_dictionarys_header_is_no_word(tmp_path, header):
     (tmp_path / "a.csv").write_text(f"{header}\n猫,ねこ\n", encoding="utf-8")
     (tmp_path / "b.csv").write_text("猫,ねこ\n", encoding="utf-8")
     assert read_user_dictionary(tmp_path / "a.csv").words == read_user_dictionary(tmp_path / "b.csv").words
+
+
+def test_a_named_column_wins_over_the_usual_place(tmp_path):
+    (tmp_path / "a.csv").write_text("表記,備考,読み仮名\n猫,動物,ねこ\n", encoding="utf-8")
+    assert [word.reading for word in read_user_dictionary(tmp_path / "a.csv").words.values()] == ["ねこ"]
 
 
 def test_a_first_word_is_no_header(tmp_path):

@@ -20,11 +20,11 @@ _COMPRESSED = re.compile("application/.*(zip|zstd|xz|7z|rar|tar|lz|compress)")
 _NARROW = ["utf-8", "cp932", "euc_jis_2004", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext"]
 _MARKED = ["utf-16", "utf-32"]
 _UNMARKED = ["utf-16-le", "utf-16-be"]  # refused, as one is often taken for the other
-_LEAST_CONFIDENCE = 0.1
+_LEAST_CONFIDENCE = 0.06  # a sentence gets about 0.4; damaged UTF-8 read as CP932 seldom gets 0.02
 _SAMPLE_BYTES = 1 << 14
 _LINE_START = 14  # bytes
 _PIECE = 1 << 20  # characters of a line that are read at once
-_NOT_PLAIN_ASCII = re.compile(rb"[^\t\n\r -~]")
+_NOT_PLAIN_ASCII = re.compile(rb"(?:[\0\x80-\xff]|\x1b\$|\x1b\(I)")  # the escapes are ISO-2022-JP's
 _FROM_NOT_PLAIN_ASCII = re.compile(_NOT_PLAIN_ASCII.pattern + rb"[^\r\n]*")
 _UNDECODED = re.compile("[\ud800-\udfff]|\x1b(?=\\$[@B])")  # a marked byte, or ISO-2022-JP read as something else
 
@@ -108,8 +108,8 @@ def _encoding_of(head: bytes, given: str | None) -> str | None:
     sample = head if has_nul else head[head.rfind(b"\n", 0, first.start()) + 1 :]
     encodings = _NARROW if is_request else _NARROW + _MARKED
     guesses = [_detect(sample, _SAMPLE_BYTES, encodings + _UNMARKED * has_nul)]
-    if guesses[0].encoding in (None, *_UNMARKED):
-        # One bad byte rules out every encoding, and so does a long run of kana alone: ask about the lines' starts.
+    if not guesses[0].is_clear or guesses[0].encoding in _UNMARKED:
+        # One bad byte, much ASCII or a long run of kana alone leaves it unsure, but not of the lines' starts.
         starts = [sample] if has_nul else _FROM_NOT_PLAIN_ASCII.findall(sample)[:100]
         guesses += [_detect(start, _LINE_START, _MARKED if has_nul else encodings) for start in starts]
     for kind in filter(_COMPRESSED.match, (guess.kind for guess in guesses[: 1 + has_nul])):

@@ -67,10 +67,9 @@ def _header(row: list[str]) -> list[str | None] | None:
     """What the columns hold, if the row names them. 単語,たんご and 黄泉,よみ are words."""
     names = [_NOTE.sub("", fold(cell)).lower() for cell in row]
     named = [_COLUMN_OF.get(name) or ("reading" if _READING_NAME.search(name) else None) for name in names]
-    if len(row) > 1 and _NO_READING.search(row[1]):  # it is no word, so one known name is enough
-        named[:2] = {("surface", None): ["surface", "reading"], (None, "reading"): ["surface", "reading"]}.get(
-            (named[0], named[1]), named[:2]
-        )
+    if len(row) > 1 and _NO_READING.search(row[1]) and named[:2] in (["surface", None], [None, "reading"]):
+        place = named.index(None)  # the row is no word, so one known name is enough
+        named[place] = None if (usual := ("surface", "reading")[place]) in named else usual
     named = [None if column in named[:index] else column for index, column in enumerate(named)]
     return named if "surface" in named and "reading" in named else None
 

@@ -42,7 +42,7 @@ class Batcher:
     def is_ready(self) -> bool:
         """Replaces the workers if one has died, which ends them all, or if the last ones could not load the models."""
         try:
-            self._executor.submit(int).cancel()
+            self._executor.submit(int)
             if not self._loaded.done() or not self._loaded.exception():
                 return self._loaded.done()
         except BrokenExecutor:

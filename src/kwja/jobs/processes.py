@@ -25,7 +25,7 @@ def stop_workers(executor: ProcessPoolExecutor) -> None:
     """At once, whatever they are working on."""
     for process in list((executor._processes or {}).values()):  # Python 3.14 has kill_workers
         process.kill()
-    executor.shutdown(cancel_futures=True)
+    executor.shutdown(wait=False)
 
 
 def _prepare_worker() -> None:

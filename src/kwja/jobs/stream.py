@@ -8,7 +8,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from kwja.errors import KwjaError
 from kwja.formats.records import Record
 from kwja.jobs import work
-from kwja.jobs.processes import start_workers, stop_workers
+from kwja.jobs.processes import start_workers
 from kwja.options import Device
 from kwja.text import sections
 
@@ -84,4 +84,4 @@ def analyse(
         raise KwjaError("a worker process died; if memory ran out, try fewer --jobs") from error
     finally:
         if own:
-            stop_workers(own)
+            own.shutdown(cancel_futures=True)
