@@ -87,7 +87,13 @@ def test_a_bad_byte_costs_its_line(encoding, damage):
 
 
 @pytest.mark.parametrize(
-    "content", ["猫".encode("cp932"), "café au lait".encode("latin-1"), TEXT.encode("utf-16-le") + b"\n\0"]
+    "content",
+    [
+        "猫".encode("cp932"),
+        "そうですね。".encode("utf-16-le"),
+        "café au lait".encode("latin-1"),
+        TEXT.encode("utf-16-le") + b"\n\0",
+    ],
 )
 def test_what_is_unclear_names_the_option(content):
     output, errors = run("--tasks", "char", stdin=content, status=1)

@@ -26,7 +26,8 @@ _LINE_START = 14  # bytes
 _PIECE = 1 << 20  # characters of a line that are read at once
 _NOT_PLAIN_ASCII = re.compile(rb"(?:[\0\x80-\xff]|\x1b\$|\x1b\(I)")  # the escapes are ISO-2022-JP's
 _FROM_NOT_PLAIN_ASCII = re.compile(_NOT_PLAIN_ASCII.pattern + rb"[^\r\n]*")
-_UNDECODED = re.compile("[\ud800-\udfff]|\x1b(?=\\$[@B])")  # a marked byte, or ISO-2022-JP read as something else
+# A marked byte; or, as both can pass for ASCII, an escape of ISO-2022-JP or a 。 after kana in UTF-16.
+_UNDECODED = re.compile("[\ud800-\udfff]|\x1b(?=\\$[@B])|(?<=0)\x02")
 
 
 def _mark(error: UnicodeError) -> tuple[str, int]:
