@@ -114,4 +114,4 @@ def test_user_dictionary(tmp_path, content):
 def test_a_bad_user_dictionary_names_the_line(tmp_path, row, cause):
     (tmp_path / "words.csv").write_text(f"猫,ねこ\n{row}\n", encoding="utf-8")
     with pytest.raises(kwja.InputError, match=f"line 2: .*{cause}"):
-        kwja.Analyzer(tasks="char", user_dict=tmp_path / "words.csv")
+        kwja.Analyzer(model_size="tiny", user_dict=tmp_path / "words.csv")
