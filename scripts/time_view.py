@@ -33,14 +33,19 @@ def main(path: str, characters: str = "100000") -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for width in (1280, 360):
             page = browser.new_page(viewport={"width": width, "height": 800})
-            start = time.perf_counter()
-            page.goto(output.as_uri())
-            page.evaluate(PAINTED)
-            print(f"{width} px: {time.perf_counter() - start:.2f} s to open")
-            for name, control in CLICKS.items():
+            session = page.context.new_cdp_session(page)
+            session.send("Performance.enable", {"timeDomain": "threadTicks"})
+            spent = 0.0
+            for name, control in {"opening": None, **CLICKS}.items():
                 start = time.perf_counter()
-                page.evaluate(f"{control}.click(), {PAINTED}")
-                print(f"{width} px: {time.perf_counter() - start:.2f} s for {name}")
+                page.evaluate(f"{control}.click()") if control else page.goto(output.as_uri())
+                page.evaluate(PAINTED)
+                seconds = time.perf_counter() - start
+                metrics = {
+                    metric["name"]: metric["value"] for metric in session.send("Performance.getMetrics")["metrics"]
+                }
+                print(f"{width} px, {name}: {seconds:.2f} s, {metrics['TaskDuration'] - spent:.2f} of the page's CPU")
+                spent = metrics["TaskDuration"]
             page.close()
 
 

@@ -155,6 +155,16 @@ def test_pandas_reads_the_commands_table_and_it_is_what_python_gives(analyzer, t
     ]
 
 
+def test_a_long_document_streams_as_one_table_with_offsets_into_the_whole(tmp_path):
+    text = "猫が寝た。\n" * 2000
+    path = write_documents(tmp_path, [text])
+    output, _ = run("--output-format", "events", "--model-size", "tiny", "--jobs", "1", "--filename", path)
+    rows = list(csv.DictReader(io.StringIO(output[1:])))
+    assert [(int(row["start"]), row["sentence_id"].rpartition("-")[2]) for row in rows] == [
+        (6 * number + 2, str(number + 1)) for number in range(2000)
+    ]
+
+
 def write_documents(folder, texts):
     (folder / "a.txt").write_text("\nEOD\n".join(texts), encoding="utf-8")
     return folder / "a.txt"

@@ -37,7 +37,7 @@ def to_doc(document: Document, vocab: Vocab | None = None) -> Doc:
             tokens[word].upos if word else "SPACE" if text.isspace() else "X"
             for text, word in zip(texts, words, strict=True)
         ],
-        tags=[_tag(word) if word else "特殊-空白" for word in words],
+        tags=[_tag(word) if word else "" for word in words],
         morphs=[_morphology(word) if word else "" for word in words],
     )
     for word, index in place.items():

@@ -40,8 +40,7 @@ def _informativeness(mention: Mention) -> int:
     head, first = mention.base_phrase.head, mention.words[0]
     if head.pos == "指示詞" or (first is head and _PRONOUN.fullmatch(head.text)):
         return 0
-    is_number = head.subpos in ("数詞", "名詞性名詞助数辞")
-    if mention.label is None and (is_number or mention.is_clause):
+    if mention.label is None and (mention.is_number or mention.is_clause):
         return 1
     if not is_nominal(mention.base_phrase) and any(word.subpos == "数詞" for word in mention.words):
         return 1  # 百億円 of 投資額は百億円だ

@@ -25,6 +25,10 @@ class Mention:
     base_phrase: BasePhrase = field(repr=False)  # its last
 
     @property
+    def is_number(self) -> bool:
+        return self.base_phrase.head.subpos in ("数詞", "名詞性名詞助数辞")
+
+    @property
     def is_clause(self) -> bool:
         return _stands_for_clause(self.base_phrase)
 

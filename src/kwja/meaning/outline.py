@@ -115,7 +115,8 @@ class Outline:
             return False
         if any(link.label in ("ガ", "ヲ", "ガ２") for link in unit.links):
             return not self._is_fragment(unit)
-        return unit.parent is None and (kind != "copula" or has_copula(unit))
+        is_last = unit.parent is None or any(word.subpos == "句点" for word in unit.words)  # also in a quotation
+        return is_last and (kind != "copula" or has_copula(unit))
 
     def event(self, unit: BasePhrase) -> Event | None:
         """Of any predicate, also one that `events` leaves out."""

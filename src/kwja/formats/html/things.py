@@ -57,5 +57,5 @@ class Things:
             (number, thing)
             for number, thing in enumerate(self.all)
             if thing.label not in QUANTITIES
-            and any(mention.text == thing.name and not mention.is_clause for mention in thing.mentions)
+            and any(one.text == thing.name and not (one.is_clause or one.is_number) for one in thing.mentions)
         ]
