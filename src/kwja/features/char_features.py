@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from kwja.features import advice
 from kwja.features.arrays import Array, Arrays, bucket
 from kwja.features.vocabulary import BOS, EOS, UNK
-from kwja.lexicon import dictionary, sudachi
+from kwja.lexicon import dictionary, old_kanji, sudachi
 
 WINDOW = 160
 _MARGIN = 12
@@ -61,6 +61,8 @@ class CharFeaturizer:
 
     def __call__(self, text: str) -> Arrays:
         """`text` is folded, a character a grapheme. Gives `token_ids` [T + 2] and `features`, `advice` [T + 2, F]."""
+        if self._lexical:
+            text = old_kanji.modernize(text)  # the dictionaries know few words in the old forms
         features = np.zeros((len(text) + 2, len(_SIZES) + 4 * self._lexical), dtype=np.int32)
         features[1:-1, : len(_SIZES)] = _mecab_features(text)
         if self._lexical:

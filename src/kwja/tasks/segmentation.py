@@ -8,9 +8,11 @@ import regex
 
 from kwja.document import Document, Sentence, Word
 from kwja.features.arrays import Array, Arrays, bucket
+from kwja.lexicon import sudachi
 from kwja.tasks.base import Items, Stretch
 from kwja.tasks.heads import NO, YES, Head
-from kwja.text.folding import tidy
+from kwja.text import emoticons, english
+from kwja.text.folding import fold, tidy
 from kwja.text.graphemes import graphemes
 from kwja.text.layout import Passage
 
@@ -29,10 +31,14 @@ _URL = re.compile(r"https?://[\w%#?&=+/.:;,@!$*〜-]*[\w/=#]", re.ASCII)
 _BRACKETS = dict(zip("「『(【〈《〔“", "」』)】〉》〕”", strict=True))
 _BRACKET = re.compile(f"[{re.escape(''.join(_BRACKETS) + ''.join(_BRACKETS.values()))}]")
 _LONGEST_QUOTATION = 300
-# Before a blank, a stop or a closing bracket, inside a run of ASCII, and after a ligature such as ㈱.
+# Before a blank, a stop or a closing bracket, inside a run of ASCII, and between two English words.
 _STARTS_NO_SENTENCE = re.compile(
-    f"[ 。、!?,.{re.escape(''.join(_BRACKETS.values()))}]|(?<=[!-~])[!-'*-~]|(?<=[\u3200-\u33ff])."
+    f"[ 。、!?,.{re.escape(''.join(_BRACKETS.values()))}]|(?<=[!-~])[!-'*-~]|(?<=[a-z,] )[a-z]"
 )
+_DIGITS = re.compile("[0-9]{2,}")
+_SUPERSCRIPTS_OR_ENCLOSED = regex.compile(r"[²³¹⁰⁴-⁹]+|[\u2460-\u249b\u24ea-\u24ff\u2776-\u2793]")
+_LAUGH = re.compile("笑+|w+|草")
+_NAME_REACH = 12  # characters
 
 
 def targets(stretch: Stretch) -> Arrays:
@@ -46,25 +52,34 @@ def targets(stretch: Stretch) -> Arrays:
     target[word_starts[:-1], WORD] = YES
     target[sentence_starts, SENTENCE:] = YES
     # Only a line end, which the model does not see, may part such a sentence from the next.
-    target[sentence_starts[1:][[not _ends_in_mark(sentence) for sentence in sentences[:-1]]], SENTENCE] = 0
+    target[sentence_starts[1:][[not shows_its_end(sentence.words) for sentence in sentences[:-1]]], SENTENCE] = 0
     target[0] = 0
     return BOUNDARIES.gold(target)
 
 
-def _ends_in_mark(sentence: Sentence) -> bool:
-    visible = [word for word in sentence.words if not word.text.isspace()]
-    return not visible or (visible[-1].pos == "特殊" and visible[-1].text not in "）)")
+def shows_its_end(words: list[Word]) -> bool:
+    """By a mark, a laugh, a final particle or a polite form; or by a blank after any other predicate."""
+    last = next((word for word in reversed(words) if not word.text.isspace()), None)
+    if last is None:
+        return True
+    if last.pos == "特殊":
+        return last.text not in "）)、,，"
+    if last.subpos == "終助詞" or last.text == "か" or _LAUGH.fullmatch(fold(last.text)):
+        return True
+    is_polite = last.lemma in ("ます", "です", "くださる", "下さる") or last.conjugation_form.startswith("デス列")
+    is_polite |= last.lemma == "ぬ" and any(word.lemma == "ます" for word in words[-3:])
+    return is_polite or (last.conjugation_type != "*" and last is not words[-1])
 
 
 def decode(stretch: Stretch, outputs: Arrays) -> None:
     passage, logits = stretch.passage, outputs[BOUNDARIES.name]
-    starts_word = word_starts(passage, logits)
-    first_words = [0] if stretch.is_one_sentence else [0, *sentence_starts(passage, logits)]
+    faces = emoticons.find(passage.folded)
+    starts_word = word_starts(passage, logits, faces)
+    first_words = [0] if stretch.is_one_sentence else [0, *sentence_starts(passage, logits, faces)]
     starts_word[first_words] = True
     stretch.own_words = list(stretch.user_dictionary.find(passage.folded)) if stretch.user_dictionary else []
     for start, end in stretch.own_words:
-        starts_word[start:end] = False
-        starts_word[[start, end]] = True
+        _make_word(starts_word, start, end)
     stretch.bounds, stretch.sentences = np.flatnonzero(starts_word).tolist(), []
     characters, starts, starts_sentence = passage.graphemes, passage.starts, set(first_words)
     for start, end in pairwise(stretch.bounds):
@@ -85,37 +100,65 @@ def line_breaks(passage: Passage, outputs: Arrays) -> list[int]:
     ]
 
 
-def word_starts(passage: Passage, logits: Array) -> Array:
+def _make_word(starts: Array, start: int, end: int) -> None:
+    starts[start:end] = False
+    starts[[start, end]] = True
+
+
+def word_starts(passage: Passage, logits: Array, faces: list[tuple[int, int]]) -> Array:
     """True before each grapheme that starts a word, and at the end."""
+    folded = passage.folded
     starts = np.append(logits[:, WORD] > 0, True)
     starts[0] = True
-    for match in _URL.finditer(passage.folded):
-        starts[match.start() : match.end()] = False
-        starts[[match.start(), match.end()]] = True
-    for symbol in _STANDS_ALONE.finditer(passage.folded):
+    for digits in _DIGITS.finditer(folded):
+        starts[digits.start() + 1 : digits.end()] = False
+    if _SUPERSCRIPTS_OR_ENCLOSED.search("".join(passage.graphemes)):  # folding hides them from the model
+        for number in _SUPERSCRIPTS_OR_ENCLOSED.finditer("".join([each[0] for each in passage.graphemes])):
+            _make_word(starts, *number.span())
+    for url in _URL.finditer(folded):
+        _make_word(starts, *url.span())
+    for symbol in _STANDS_ALONE.finditer(folded):
         starts[symbol.start() : symbol.end() + 1] = True
+    for start, end in faces:
+        _make_word(starts, start, end)
+        starts[start + 1 : end] = [" " in folded[place - 1 : place + 1] for place in range(start + 1, end)]
     for position, _ in passage.line_ends:
-        if passage.folded[position - 1 : position + 1].isascii():
+        if folded[position - 1 : position + 1].isascii():
             starts[position] = True  # English wraps between words
     return starts
 
 
-def sentence_starts(passage: Passage, logits: Array) -> list[int]:
-    """Where each sentence but the first starts."""
+def sentence_starts(passage: Passage, logits: Array, faces: list[tuple[int, int]]) -> list[int]:
+    """Where each sentence but the first starts. Blanks and faces belong to the one before."""
     folded = passage.folded
     starts = logits[:, SENTENCE] > 0
     starts[0] = False
+    starts[english.sentence_starts(folded)] = True
     if starts.any():
         for opening, closing in _bracketed(folded):
             starts[opening + 1 : closing + 1] = False
+    face_ends = {place: end for start, end in faces for place in range(start, end)}
     found = set()
     for position in np.flatnonzero(starts).tolist():
-        while folded[position : position + 1] == " ":
-            position += 1
-        if position < len(folded) and not _STARTS_NO_SENTENCE.match(folded, position):
+        while position in face_ends or folded[position : position + 1] == " ":
+            position = face_ends.get(position, position + 1)
+        if position < len(folded) and _may_start_sentence(folded, position):
             found.add(position)
     first_visible = len(folded) - len(folded.lstrip())
     return sorted(found - {first_visible})
+
+
+def _may_start_sentence(folded: str, position: int) -> bool:
+    if _STARTS_NO_SENTENCE.match(folded, position):
+        return False
+    if folded[position - 1] == " ":
+        return not english.is_abbreviation(folded, position)
+    if folded[position - 1] not in "!?" or "ぁ" <= folded[position - 2] <= "ん":
+        return True
+    start = max(position - _NAME_REACH, 0)
+    tokens = sudachi.analyse(folded[start : position + _NAME_REACH])
+    mark = next(token for token in tokens if token.end >= position - start)
+    return not (mark.tags[1] == "固有名詞" and mark.reading)  # Yahoo!ニュース
 
 
 def _bracketed(folded: str) -> list[tuple[int, int]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from kwja.text import english
 from kwja.text.folding import fold_graphemes
 from kwja.text.graphemes import visible_graphemes
 
@@ -68,6 +69,7 @@ def passages(text: str, layout: Layout) -> Iterator[Passage]:
 def _may_continue(line: Passage, following: Passage) -> bool:
     return not (
         _ENDS_SENTENCE.search(line.folded[-8:])
+        or english.ends_sentence(line.folded, len(line.folded))
         or _STARTS_ITEM.match(following.folded)
         or "①" <= following.graphemes[0] <= "⑳"
         or line.folded.startswith("#")

@@ -11,12 +11,14 @@ from kwja.features.char_features import CharFeaturizer, char_windows
 from kwja.formats.gold import inline_parentheses, symbol
 from kwja.tasks import registry
 from kwja.tasks.base import Stretch
+from kwja.tasks.segmentation import BOUNDARIES
 from kwja.text.folding import fold_graphemes
 from kwja.text.graphemes import graphemes
 from kwja.text.layout import Passage
 from kwja.training.data import augment
 from kwja.training.data.augment.punctuation import drop_stop
 from kwja.training.data.corpus import Corpus
+from kwja.training.data.doubts import Doubts
 from kwja.training.data.marks import Marks, marks_of
 from kwja.training.settings import Settings
 
@@ -29,20 +31,25 @@ class CharExamples:
     def __call__(self, rng: random.Random) -> Iterator[Arrays]:
         for index in self._corpus.order(rng):
             document = self._corpus[index]
+            marks = marks_of(document)
+            is_weak = BOUNDARIES.name in self._trusted and BOUNDARIES.name not in marks.heads
+            doubts = Doubts(document) if is_weak else None
             inline_parentheses(document)
             sentences = document.sentences
             if self._augmented:
                 augment.rewrite(document, rng, colloquial_share=0.2)
                 sentences = _rearrange(sentences, rng)
-            yield from self._windows(sentences, marks_of(document))
+            yield from self._windows(sentences, marks, doubts)
 
-    def _windows(self, sentences: list[Sentence], marks: Marks) -> Iterator[Arrays]:
+    def _windows(self, sentences: list[Sentence], marks: Marks, doubts: Doubts | None) -> Iterator[Arrays]:
         characters = [each for sentence in sentences for word in sentence.words for each in graphemes(word.text)]
         folded = fold_graphemes(characters)
         stretch = Stretch(Passage(characters, list(range(len(characters))), folded), sentences)
         targets = {name: rows for task in registry.ON_CHARACTERS for name, rows in task.targets(stretch).items()}
         for head in registry.HEADS["char"]:
             marks.open_the_rest(head, targets[f"{head.name}.gold"], stretch.passage.starts, self._trusted)
+        if doubts:
+            doubts.withdraw(stretch, targets)
         for start, _, _, end in char_windows(len(folded)):
             yield self._featurize(folded[start:end]) | {name: rows[start:end] for name, rows in targets.items()}
 
