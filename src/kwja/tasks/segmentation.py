@@ -77,7 +77,8 @@ def decode(stretch: Stretch, outputs: Arrays) -> None:
     starts_word = word_starts(passage, logits, faces)
     first_words = [0] if stretch.is_one_sentence else [0, *sentence_starts(passage, logits, faces)]
     starts_word[first_words] = True
-    stretch.own_words = list(stretch.user_dictionary.find(passage.folded)) if stretch.user_dictionary else []
+    if stretch.user_dictionary:
+        stretch.own_words = list(stretch.user_dictionary.find(passage.folded, np.flatnonzero(starts_word).tolist()))
     for start, end in stretch.own_words:
         _make_word(starts_word, start, end)
     stretch.bounds, stretch.sentences = np.flatnonzero(starts_word).tolist(), []
