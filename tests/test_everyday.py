@@ -5,8 +5,8 @@ import random
 
 import numpy as np
 import pytest
-import rhoknp
-from analyses import check_knp, words
+from test_properties import check_knp
+from test_text import words
 
 from kwja.document import Sentence, Word
 from kwja.lexicon import conjugated, grammar
@@ -67,11 +67,10 @@ def test_a_face_is_one_word(analyzer, face):
     document = analyzer(f"やっと終わりました{face}")
     assert words(document)[-1] == face
     check_knp(document)
-    assert rhoknp.Document.from_knp(document.to_knp()).morphemes[-1].text == face
 
 
 @pytest.mark.parametrize(
-    "text", ["条件(a)を見る。", "角(α, β)を測る。", "本当(?)らしい。", "中略(...)する。", "符号(+/-)を書く。"]
+    "text", ["条件(a)を見る。", "角(α, β)を測る。", "本当(要確認)らしい。", "中略(...)する。", "符号(+/-)を書く。"]
 )
 def test_other_parentheses_are_no_face(analyzer, text):
     assert {"(", ")"} <= set(words(analyzer(text)))

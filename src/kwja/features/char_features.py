@@ -26,6 +26,10 @@ _LONGEST_LISTED = 8
 _NGRAM_BUCKETS = 16381
 LEXICAL_FEATURE_COUNT = FEATURE_COUNT + _LONGEST_LISTED**2 + _LONGEST_LISTED + _NGRAM_BUCKETS
 _MAY_START_COMPOUND = re.compile(r"[ァ-ヴ\u3400-\u9fff]")
+# The dictionaries know few words in old kanji, and a ligature such as ㈱ is a word, not a sign like an emoji.
+_FAMILIAR = str.maketrans(old_kanji.MODERN_OF) | {
+    code: unicodedata.normalize("NFKC", chr(code)).lstrip("(")[0] for code in range(0x3220, 0x3400)
+}
 
 
 class CharWindow(NamedTuple):
@@ -62,7 +66,7 @@ class CharFeaturizer:
     def __call__(self, text: str) -> Arrays:
         """`text` is folded, a character a grapheme. Gives `token_ids` [T + 2] and `features`, `advice` [T + 2, F]."""
         if self._lexical:
-            text = old_kanji.modernize(text)  # the dictionaries know few words in the old forms
+            text = text.translate(_FAMILIAR)
         features = np.zeros((len(text) + 2, len(_SIZES) + 4 * self._lexical), dtype=np.int32)
         features[1:-1, : len(_SIZES)] = _mecab_features(text)
         if self._lexical:

@@ -65,7 +65,8 @@ def lemma_of(surface: str, pos: str, conjugation_type: str, form: str) -> str:
     lemma = grammar.base_form(surface, conjugation_type, form)
     if not conjugation_type.startswith("イ形容詞") or form not in (grammar.FUSED_FORM, "基本形"):
         return lemma
-    spellings = [*_unfused(lemma), lemma] if form == grammar.FUSED_FORM else [lemma, *_unfused(lemma)]
+    # Sudachi lists some fused spellings as lemmas, so those come last.
+    spellings = [lemma] if _in_juman(lemma) else [*_unfused(lemma), lemma]
     return next((spelling for spelling in spellings if is_listed(spelling, pos, conjugation_type)), lemma)
 
 
@@ -76,7 +77,7 @@ def _unfused(adjective: str) -> list[str]:
         return [stem + ending for ending in ("いい", "よい", "わい", "おい")]
     if before not in ROW_OF:
         return [stem + before + "い"] if last == "え" else []  # 高え
-    vowels = {"ええ": (0, 4, 2), "えい": (0, 4), "いい": (1, 2)}.get(VOWEL_OF[before] + last, ())
+    vowels = {"ええ": (0, 4, 2), "えい": (0, 4), "いい": (2,)}.get(VOWEL_OF[before] + last, ())
     return [stem + ROW_OF[before][vowel] + "い" for vowel in vowels]
 
 

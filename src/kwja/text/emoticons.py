@@ -2,15 +2,15 @@
 
 import regex
 
-# These match folded text, in which ´, ゜ and ￣ are combining marks.
-_EYE = r"[\^><≧≦T;・•◕°˘`'@\-\p{Mn}]"
-_MOUTH = r"[_\-.,oO0wvmuxq3ー〜へヘロ口エ艸皿益人ノ\p{Greek}\p{Cyrillic}\p{S}\p{Lm}]"
-_SIGN = r"(?:[ oOvbdノつ人\p{Greek}\p{Lm}\p{M}]|(?![()「」『』])[\p{S}\p{P}])"
-_FEATURES = rf"\^\^|><|TT|_ ?_|≧≦|{_EYE} ?{_MOUTH}{{1,2}} ?{_EYE}|\p{{Mn}} ?\p{{Mn}}|[\^・]\p{{Greek}}"
-_FACE = rf"\((?![\-.・ ]+\)(?<![\-・]\.[\-・]\))){_SIGN}{{0,4}}?(?:{_FEATURES}){_SIGN}{{0,4}}\)"
-_ARMED = (
-    rf"(?<![A-Za-z])(?<arm>[mo]){_FACE}\g<arm>(?![A-Za-z])|[\\ヽヾ٩Σ]?{_FACE}(?:[/۶و]|ノシ?(?![ァ-ー])|v(?![A-Za-z]))?"
-)
+# These match folded text, in which ´, ゜ and ￣ are combining marks, and half-width ﾟ is lost in its neighbour.
+_EYE = r"[\^><≧≦T;・•◕°`'@\-ˊˋ˃˂\p{Mn}]"
+_MOUTH = r"[_\-.,・oO0wvmuxq3ー〜へヘロ口エ艸皿益人ノᗜᴗ\p{Greek}\p{Cyrillic}\p{S}]"
+_SIGN = r"(?:[ oOvbdノつ人๑\p{Greek}\p{Lm}\p{M}]|(?![()「」『』])[\p{S}\p{P}])"
+_TWO_EYES = rf"\^\^|><|TT|_ ?_|≧≦|\p{{Mn}} ?\p{{Mn}}|{_EYE} ?{_MOUTH}{{1,2}} ?{_EYE}"
+_SYMMETRIC = r"(?<eye>[ー\p{S}\p{P}])[_▽∇ω∀]\g<eye>"
+_FACE = rf"\((?!-+\)|・+\)){_SIGN}{{0,4}}?(?:{_TWO_EYES}|{_SYMMETRIC}|[Дд]|[\^・]\p{{Greek}}){_SIGN}{{0,4}}\)"
+_RIGHT_ARM = r"[/۶و]|ノシ?(?![ァ-ー])|v(?![A-Za-z])"
+_ARMED = rf"(?<![A-Za-z])(?<arm>[mo]){_FACE}\g<arm>(?![A-Za-z])|[\\ヽヾ٩Σ]?{_FACE}(?:{_RIGHT_ARM})?"
 _MOOD = r"\((?:[苦爆]?笑+|泣き?|号泣|[汗涙爆照怒驚])\)"
 _EMOTICON = regex.compile(rf"{_ARMED}|{_MOOD}|\^[_\-o]?\^;?(?![\^A-Za-z0-9])(?<!\^\^\^)")
 
