@@ -16,6 +16,7 @@ from kwja.tasks.heads import Inventory
 
 FORMAT_VERSION = 2
 MANIFEST, TOKENIZER, LEXICON = "manifest.json", "tokenizer.json", "lexicon.json"
+VERIFIER, SPELLINGS = "verifier.safetensors", "spellings.json"  # of a typo model, if it has a verifier
 
 Module = Literal["typo", "char", "word", "pretrain"]
 
@@ -110,7 +111,7 @@ class Bundle:
 
     def seal(self) -> None:
         """Write the manifest, with the checksums of what the folder holds now."""
-        patterns = (TOKENIZER, LEXICON, "weights-*.safetensors", "*.onnx")
+        patterns = (TOKENIZER, LEXICON, VERIFIER, SPELLINGS, "weights-*.safetensors", "*.onnx")
         files = sorted(path for pattern in patterns for path in self.folder.glob(pattern))
         self.manifest.checksums = {path.name: _checksum(path) for path in files}
         (self.folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(self.manifest), indent=1) + b"\n")

@@ -13,6 +13,7 @@ from kwja.cli import shared
 
 class TrainingJob(StrEnum):
     TYPO = "typo"
+    VERIFIER = "verifier"
     CHAR = "char"
     WORD = "word"
     PRETRAIN = "pretrain"
@@ -47,6 +48,7 @@ def evaluate(
     limit: Annotated[int | None, typer.Option(min=1, help="Score only so many documents of each corpus.")] = None,
     end_to_end: Annotated[bool, typer.Option(help="Score from raw text too.")] = True,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")] = False,
+    typo_threshold: shared.TypoThresholdOption = None,
     model_size: shared.ModelSizeOption = None,
     model: shared.ModelOption = None,
     device: shared.DeviceOption = None,

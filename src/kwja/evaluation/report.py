@@ -13,9 +13,8 @@ from kwja.evaluation.corpus_scores import DiscourseGold, Evaluator
 from kwja.evaluation.tally import Tally
 from kwja.formats import labelled
 from kwja.formats.files import read_text
-from kwja.formats.gold import gold_document, inline_parentheses, read_blocks
+from kwja.formats.gold import read_blocks
 from kwja.formats.knp_reader import Block, document_id
-from kwja.formats.typo_pairs import read_pairs
 from kwja.options import Options
 from kwja.pipeline import load_models
 from kwja.stages.batching import batched
@@ -25,10 +24,6 @@ from kwja.stages.word import WordStage
 from kwja.tasks import entities, registry
 
 Scores = dict[str, dict[str, float]]  # by corpus and setting, then by name
-
-
-_TYPO_THRESHOLDS = [round(0.5 + step / 100, 2) for step in range(50)]
-_MOST_CHANGED = 1.0  # per cent of clean sentences
 
 
 def score_all(
@@ -56,7 +51,8 @@ def score_all(
         for path in filter(labelled.is_labelled_text, paths) if "word" in models else ():
             scores[_name(path)] = _score_labelled(models, labelled.read_labelled(path)[:limit])
         if "typo" in models:
-            for name, typo in _score_typo(models["typo"], data, split, limit, corpora).items():
+            stage = TypoStage(*models["typo"], threshold=options.typo_threshold)
+            for name, typo in typo_scores.score_stage(stage, data, split, limit, corpora).items():
                 scores[name] = scores.get(name, {}) | typo
     return scores
 
@@ -101,24 +97,6 @@ def score_model(bundle: Bundle, paths: list[Path]) -> Scores:
     return {corpus: column for corpus, column in own.items() if column}
 
 
-def harmless_typo_threshold(bundle: Bundle, paths: list[Path]) -> float:
-    """The lowest at which few sentences of any of these clean corpora change."""
-    stage = TypoStage(bundle, onnx.OnnxBackend(bundle), threshold=_TYPO_THRESHOLDS[0])
-    corpora = [read_blocks(path) for path in paths if not labelled.is_labelled_text(path)]
-    corrected = [typo_scores.correct(stage, _sentences(corpus)) for corpus in corpora]
-    for threshold in _TYPO_THRESHOLDS:
-        if all(typo_scores.changed_share(documents, threshold) <= _MOST_CHANGED for documents in corrected):
-            break
-    return threshold
-
-
-def _sentences(corpus: list[list[Block]]) -> list[str]:
-    documents = list(map(gold_document, corpus))
-    for document in documents:
-        inline_parentheses(document)
-    return [sentence.text for document in documents for sentence in document.sentences]
-
-
 def discourse_gold(data: Path, split: str, corpus: list[list[Block]]) -> DiscourseGold:
     """SPLIT.NAME.id lists the documents of a set of labels. They are in SPLIT.NAME.knp, or else in the corpus."""
     sets: DiscourseGold = {}
@@ -128,21 +106,6 @@ def discourse_gold(data: Path, split: str, corpus: list[list[Block]]) -> Discour
         documents = {document_id(blocks[0].id): blocks for blocks in (read_blocks(own) if own else corpus)}
         sets[path.stem.rpartition(".")[2]] = {name: blocks for name, blocks in documents.items() if name in ids}
     return sets
-
-
-def _score_typo(
-    model: tuple[Bundle, Backend], data: Path, split: str, limit: int | None, corpora: dict[str, list[list[Block]]]
-) -> Scores:
-    """On dev, the pairs are those that training holds out."""
-    stage, scores = TypoStage(*model), {}
-    for path in sorted(data.glob(f"typo/*{'test' if split == 'test' else 'train'}*.jsonl*")):
-        pairs = [pair for pair in read_pairs([path]) if pair.held_out or split == "test"][:limit]
-        found = typo_scores.score_pairs(typo_scores.correct(stage, [pair.wrong for pair in pairs]), pairs)
-        scores[path.name.partition(".")[0]] = {f"typo_{name}": score for name, score in found.items()}
-    for name, corpus in corpora.items():
-        sentences = _sentences(corpus)
-        scores[name] = {"typo_changed_sentences": typo_scores.changed_share(typo_scores.correct(stage, sentences))}
-    return scores
 
 
 def table(scores: Scores) -> str:

@@ -1,4 +1,4 @@
-"""Real typos with their corrections."""
+"""Real typos with their corrections, and which pairs and raw text are held out of training."""
 
 import json
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from kwja.features.arrays import bucket
 from kwja.formats.files import read_text
 
 _HELD_OUT_WITHIN = 5000  # lines of a file, so that a large one loses few
+_TEXT_PARTS = 30
 
 
 class Pair(NamedTuple):
@@ -32,3 +33,19 @@ def read_pairs(paths: Sequence[Path]) -> list[Pair]:
             except (ValueError, KeyError, AttributeError) as error:
                 raise InputError(f"{path}, line {number}: expected JSON with pre_text and post_text") from error
     return pairs
+
+
+class TextParts(NamedTuple):
+    """The lines of a file of raw text, by what a verifier does with their document."""
+
+    counted: list[str]
+    fitted: list[str]
+    unseen: list[str]
+
+
+def split_text(path: Path) -> TextParts:
+    parts = TextParts([], [], [])
+    uses = {0: parts.fitted, 1: parts.fitted, 2: parts.unseen}
+    for document in map(str.strip, read_text(path).replace("\r\n", "\n").split("\n\n")):
+        uses.get(bucket(document, _TEXT_PARTS), parts.counted).extend(filter(str.strip, document.split("\n")))
+    return parts

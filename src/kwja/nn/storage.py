@@ -6,7 +6,7 @@ from pathlib import Path
 from safetensors.torch import load_file, save
 from torch import Tensor
 
-from kwja.bundle import FORMAT_VERSION, Bundle, Manifest
+from kwja.bundle import FORMAT_VERSION, SPELLINGS, VERIFIER, Bundle, Manifest
 from kwja.nn.networks import CharNetwork, Network, PretrainNetwork, TypoNetwork
 from kwja.nn.quantization import dequantize
 from kwja.nn.word import WordNetwork
@@ -27,8 +27,8 @@ def build_network(manifest: Manifest) -> Network:
 
 
 def save_weights(tensors: dict[str, Tensor], folder: Path) -> None:
-    for stale in [*folder.glob("weights-*.safetensors"), *folder.glob("*.onnx")]:
-        stale.unlink()
+    for stale in [*folder.glob("weights-*.safetensors"), *folder.glob("*.onnx"), folder / VERIFIER, folder / SPELLINGS]:
+        stale.unlink(missing_ok=True)
     shards: list[dict[str, Tensor]] = []
     for of_encoder in (True, False):  # apart, so that training the heads alone leaves the encoder's files as they are
         room = 0

@@ -27,18 +27,19 @@ _ALL_JAPANESE = re.compile(f"[{JAPANESE}]*")
 _DIGITS = "0-9〇一二三四五六七八九十百千万億兆"
 # URLs, code spans and numbers. Latin text is safe in any case, as only Japanese characters are ever edited.
 _PROTECTED = re.compile(rf"(?:https?://|www\.)[^ 、。「」()]+|`[^`]{{1,200}}`|[!-~]+(?: [!-~]+)*|[{_DIGITS}]{{2,}}")
+_APART = 2  # characters
 _NUMERAL = re.compile(f"[{_DIGITS}]")
 
 
-def _shared_length(one: str, other: str) -> int:
+def shared_length(one: str, other: str) -> int:
     return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
 
 
 def trim(start: int, wrong: str, right: str) -> Edit:
     """The least edit that turns `wrong` into `right`, as late as it can stand: equal errors get equal labels."""
-    prefix = _shared_length(wrong, right)
+    prefix = shared_length(wrong, right)
     wrong, right = wrong[prefix:], right[prefix:]
-    suffix = _shared_length(wrong[::-1], right[::-1])
+    suffix = shared_length(wrong[::-1], right[::-1])
     return Edit(start + prefix, start + prefix + len(wrong) - suffix, right[: len(right) - suffix])
 
 
@@ -107,6 +108,20 @@ def decode(outputs: Arrays, positions: Array, strings: Sequence[str]) -> list[Ed
     return edits
 
 
+def without_rivals(edits: Iterable[Edit]) -> list[Edit]:
+    """In order. Edits that stand close mostly mend the same typo in different ways, so only the surest is kept."""
+    kept, taken = [], set[int]()
+    for edit in sorted(edits, key=lambda edit: -edit.confidence):
+        if taken.isdisjoint(range(edit.start, edit.end + 1)):
+            kept.append(edit)
+            taken.update(range(edit.start - _APART, edit.end + _APART + 1))
+    return sorted(kept, key=lambda edit: edit.start)
+
+
+def may_change(wrong: str, right: str) -> bool:
+    return wrong != right and bool(_ALL_JAPANESE.fullmatch(wrong + right)) and not _NUMERAL.search(wrong)
+
+
 def permitted(folded: str, edits: list[Edit], own_words: Iterable[tuple[int, int]] = ()) -> list[Edit]:
     """Those that change Japanese into Japanese, and touch no URL, code, number or word of the user's dictionary."""
     if not edits:
@@ -117,10 +132,7 @@ def permitted(folded: str, edits: list[Edit], own_words: Iterable[tuple[int, int
     return [
         edit
         for edit in edits
-        if (changed := folded[edit.start : edit.end]) != edit.replacement
-        and _ALL_JAPANESE.fullmatch(changed + edit.replacement)
-        and not _NUMERAL.search(changed)
-        and not inside[edit.start : edit.end + 1].any()
+        if may_change(folded[edit.start : edit.end], edit.replacement) and not inside[edit.start : edit.end + 1].any()
     ]
 
 

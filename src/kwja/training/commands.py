@@ -6,11 +6,14 @@ from kwja.training.data.import_corpus import ImportSettings, import_corpora
 from kwja.training.label import label
 from kwja.training.settings import LabelSettings, Settings, load_settings
 from kwja.training.train import train
+from kwja.training.verifier import VerifierSettings, train_verifier
 
 
 def run(job: str, arguments: Sequence[str]) -> None:
     if job == "import":
         import_corpora(load_settings(job, arguments, ImportSettings))
+    elif job == "verifier":
+        train_verifier(load_settings(job, arguments, VerifierSettings))
     elif job in ("draft", "label"):
         label(load_settings("label", arguments, LabelSettings), draft=job == "draft")
     else:

@@ -6,7 +6,7 @@ from kwja.backends import onnx
 from kwja.bundle import Bundle, Manifest
 from kwja.devices import cores
 from kwja.errors import OptionError
-from kwja.evaluation import report
+from kwja.evaluation import report, typo_scores
 from kwja.nn.warm_start import Pretrained
 from kwja.tasks import registry
 from kwja.training.data.prepare import Data, inherited_model
@@ -70,7 +70,7 @@ def record_scores(bundle: Bundle, paths: list[Path], settings: Settings) -> None
         return
     with onnx.threads(cores()):
         if bundle.manifest.module == "typo" and settings.thresholds.get("typo") is None:
-            bundle.manifest.thresholds["typo"] = report.harmless_typo_threshold(bundle, paths)
+            bundle.manifest.thresholds["typo"] = typo_scores.harmless_threshold(bundle, paths)
             bundle.seal()
     bundle.manifest.scores = report.score_model(bundle, paths)
     bundle.seal()

@@ -3,12 +3,13 @@
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import accumulate
 
 from kwja.document import Edit, apply_edits
 from kwja.lexicon import dictionary, kana
 from kwja.lexicon.readings import KANJI
+from kwja.proofreading.spellings import KATAKANA_WORD
 from kwja.tasks import typo
 
 _KANA = re.compile("[ぁ-ゖァ-ヺー]+")
@@ -23,6 +24,22 @@ _OTHER_MARK = dict(
 )
 _LOOSE_SOUND = str.maketrans(kana.UNVOICED | kana.LARGE | dict.fromkeys("うーっ", ""))
 _APART = 4  # characters between two typos
+_SPOKEN = {
+    "んです": ("んす", "んっす"),
+    "です": ("っす", "っす", "ッス"),
+    "でしょう": ("っしょ", "でしょ"),
+    "ている": ("てる", "とる"),
+    "ておく": ("とく",),
+    "ておき": ("とき",),
+    "てしまっ": ("ちゃっ", "ちまっ"),
+    "てしまい": ("ちゃい",),
+    "なければ": ("なきゃ",),
+    "なくては": ("なくちゃ",),
+    "らない": ("んない", "らん", "らへん", "んねえ"),
+    "という": ("っていう", "っつう", "ちゅう"),
+    "ところ": ("とこ",),
+}
+_WRITTEN = re.compile("|".join(_SPOKEN))
 
 Span = tuple[int, int]
 Choices = tuple[list[str], list[float]]  # with cumulative weights
@@ -34,6 +51,11 @@ def _choices(weights: dict[str, float]) -> Choices:
 
 def _draw(choices: Choices, rng: random.Random) -> str:
     return rng.choices(choices[0], cum_weights=choices[1])[0]
+
+
+def clipped(text: str, rng: random.Random) -> str:
+    """As it is said among friends, which is no typo. Chat between strangers has little of that."""
+    return _WRITTEN.sub(lambda match: rng.choice(_SPOKEN[match[0]]), text)
 
 
 def kind_of(wrong: str, right: str) -> str:
@@ -86,8 +108,13 @@ class Homophones:
 
 
 class Noise:
-    def __init__(self, words: Counter[str], real: Iterable[tuple[str, Edit]]) -> None:
-        """`real` are corrections with their wrong texts. They set the mix of kinds, and are imitated."""
+    def __init__(
+        self, words: Counter[str], real: Iterable[tuple[str, Edit]], confusions: Mapping[str, str] = {}
+    ) -> None:
+        """`real` are corrections with their wrong texts. They set the mix of kinds, and are imitated.
+
+        `confusions` are as in `Spellings`.
+        """
         self._homophones = Homophones(words)
         letters: Counter[str] = Counter()
         for word, count in words.items():
@@ -110,8 +137,18 @@ class Noise:
             if _ALL_JAPANESE.fullmatch(wrong + edit.replacement):
                 kinds[kind_of(wrong, edit.replacement)] += 1
                 self._imitations.append((text[max(edit.start - 1, 0) : edit.start], edit.replacement, wrong))
-        self._makers = [*makers.values(), self._imitate]
-        self._weights = [*(kinds[kind] for kind in makers), len(self._imitations) / 10]
+        self._confusions = defaultdict(list)  # by the right word's first two characters
+        for wrong, rights in confusions.items():
+            for right in rights.split():
+                self._confusions[right[:2]].append((right, wrong))
+        self._makers = [*makers.values(), self._imitate, self._mistype_katakana, self._confuse]
+        tenth = kinds.total() / 10
+        self._weights = [
+            *(kinds[kind] for kind in makers),
+            len(self._imitations) / 10,
+            3 * tenth,
+            tenth * bool(confusions),
+        ]
 
     def __call__(self, text: str, count: int, rng: random.Random) -> tuple[str, list[Edit]]:
         """A folded text with up to `count` typos, and the edits that undo them."""
@@ -140,6 +177,20 @@ class Noise:
             if (found := text.find(context + right, rng.randrange(len(text)))) >= 0:
                 return Edit(found + len(context), found + len(context + right), wrong)
         return None
+
+    def _confuse(self, text: str, spans: list[Span], rng: random.Random) -> Edit | None:
+        start = rng.choice(spans)[0]
+        listed = [pair for pair in self._confusions.get(text[start : start + 2], ()) if text.startswith(pair[0], start)]
+        right, wrong = rng.choice(listed or [("", "")])
+        return Edit(start, start + len(right), wrong) if right else None
+
+    def _mistype_katakana(self, text: str, spans: list[Span], rng: random.Random) -> Edit | None:
+        """Foreign words go wrong far more often than their share of the letters would have it."""
+        if not (words := list(KATAKANA_WORD.finditer(text))):
+            return None
+        word, make = rng.choice(words), rng.choice([self._swap, self._swap, self._replace, self._drop, self._add])
+        error = make(word[0], [(0, len(word[0]))], rng)
+        return error and Edit(word.start() + error.start, word.start() + error.end, error.replacement)
 
     def _drop(self, text: str, spans: list[Span], rng: random.Random) -> Edit | None:
         if rng.random() < 0.4:
