@@ -98,7 +98,8 @@ class Bundle:
 
     @property
     def inventory(self) -> Inventory:
-        return Inventory(registry.HEADS[self.manifest.module], self.manifest.labels, self.manifest.thresholds)
+        heads = (*registry.HEADS[self.manifest.module], *registry.HEADS["document"])
+        return Inventory(heads, self.manifest.labels, self.manifest.thresholds)
 
     @cached_property
     def tokenizer(self) -> Tokenizer:

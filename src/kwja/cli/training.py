@@ -16,6 +16,7 @@ class TrainingJob(StrEnum):
     VERIFIER = "verifier"
     CHAR = "char"
     WORD = "word"
+    DOCUMENT = "document"
     PRETRAIN = "pretrain"
     DRAFT = "draft"
     LABEL = "label"

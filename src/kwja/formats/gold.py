@@ -35,6 +35,17 @@ def reduce_labels(document: Document) -> Document:
     return document
 
 
+def join_texts(golds: list[Document]) -> Document:
+    """One document of several, with blank lines between them."""
+    joined = Document("", golds[0].id)
+    for gold in golds:
+        for word in gold.words:
+            word.start, word.end = word.start + len(joined.text), word.end + len(joined.text)
+        joined.text += gold.text + "\n\n"
+        joined.sentences += gold.sentences
+    return joined
+
+
 def is_cut_out(sentence: Sentence) -> bool:
     return "括弧位置" in (sentence.comment or "")
 

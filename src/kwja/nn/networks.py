@@ -21,6 +21,10 @@ class Network(nn.Module):
     PADDED_AXES: ClassVar[dict[str, tuple[int, ...]]] = {}  # of an output, where that is not its first axis alone
     encoder: Encoder
 
+    @property
+    def graphs(self) -> list[str]:
+        return list(self.GRAPHS)
+
     def labelled_rows(self) -> Rows:
         return {
             f"{prefix}.{name}".lstrip("."): rows

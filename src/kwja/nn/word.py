@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from kwja.features import advice as advice_features
 from kwja.features import word_features
+from kwja.nn.document import DocumentNetwork
 from kwja.nn.encoder import FEATURE_WIDTH, MASKED, Encoder
 from kwja.nn.layers import PAIR_FEATURES, Classifiers, PairScorer, Rows, dense, new_input, pick
 from kwja.nn.networks import Network, encode_words
@@ -26,7 +27,7 @@ _TREE_FEATURES = 5
 
 
 class WordNetwork(Network):
-    GRAPHS: ClassVar[dict[str, str]] = {"words": "first_pieces", "base_phrases": "heads"}
+    GRAPHS: ClassVar[dict[str, str]] = {"words": "first_pieces", "base_phrases": "heads", "document": "referents"}
     PADDED_AXES: ClassVar[dict[str, tuple[int, ...]]] = {
         TRANSITIONS: (),
         **dict.fromkeys((ARCS.name, DISCOURSE.name), (0, 1)),
@@ -42,6 +43,7 @@ class WordNetwork(Network):
         pair_width: int,
         rank: int,
         coreference_first: bool = False,
+        document: dict[str, Any] | None = None,
     ) -> None:
         """With `coreference_first`, arguments are chosen knowing their antecedents (the paper's CorefCAModel)."""
         super().__init__()
@@ -73,6 +75,7 @@ class WordNetwork(Network):
         self.antecedents = nn.Linear(width, width, bias=False) if coreference_first else None
         if self.antecedents is not None:
             nn.init.zeros_(self.antecedents.weight)
+        self.document_pass: Any = DocumentNetwork(width, **document) if document else None
         offsets = torch.arange(-_DISTANCE_EDGES[-1], _DISTANCE_EDGES[-1] + 1)
         buckets = offsets.sign() * torch.bucketize(offsets.abs(), torch.tensor(_DISTANCE_EDGES), right=True)
         self.register_buffer("distance_buckets", buckets + len(_DISTANCE_EDGES), persistent=False)
@@ -131,10 +134,27 @@ class WordNetwork(Network):
         tree = [parents, children, parents @ children, grandparents, grandparents.transpose(1, 2)]
         pairs = pairs + self.tree(torch.stack([relation.to(parents.dtype) for relation in tree], dim=-1))
 
-        outputs = {ARCS.name: arcs, **self.base_phrase_classifiers(states)}
+        outputs = {"phrase_states": states, ARCS.name: arcs, **self.base_phrase_classifiers(states)}
         outputs[DISCOURSE.name] = self.discourse(states, states, pairs).transpose(2, 3)
         in_reach = (gaps >= 0) & (sentence_numbers > 0)[:, None]
         return outputs | self._cohesion(states, pairs, in_reach & (offsets < 0), in_reach & (offsets != 0), hint)
+
+    def document(
+        self,
+        phrase_states: Tensor,
+        phrase_traits: Tensor,
+        referents: Tensor,
+        pair_traits: Tensor,
+        window_scores: Tensor,
+    ) -> dict[str, Tensor]:
+        outputs: dict[str, Tensor] = self.document_pass(
+            phrase_states, phrase_traits, referents, pair_traits, window_scores
+        )
+        return outputs
+
+    @property
+    def graphs(self) -> list[str]:
+        return [name for name in self.GRAPHS if name != "document" or self.document_pass]
 
     def _cohesion(
         self, states: Tensor, pairs: Tensor, earlier: Tensor, candidates: Tensor, hint: tuple[Tensor, Tensor] | None

@@ -1,18 +1,23 @@
 """The word module: from words to tags, entities, base phrases and the relations between them."""
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import TypeVar
 
 from kwja.backends import Backend
 from kwja.bundle import Bundle
 from kwja.document import Document, Sentence
+from kwja.features import document_features
 from kwja.features.arrays import Arrays
+from kwja.features.document_features import Evidence
 from kwja.features.word_features import WordFeaturizer
 from kwja.features.word_windows import join_parts, split_long, window_spans
 from kwja.stages.batching import batched
-from kwja.tasks import registry
-from kwja.tasks.base import Task, Window
+from kwja.tasks import far_links, registry
+from kwja.tasks.base import Section, Task, Window
 from kwja.text import parentheses
 from kwja.text.user_dictionary import UserDictionary
+
+Unit = TypeVar("Unit")
 
 
 class Reshaped:
@@ -40,6 +45,16 @@ def windows(sentences: list[Sentence], featurize: WordFeaturizer) -> Iterator[Wi
         yield Window(sentences[start:end], first - start)
 
 
+def section_of(text: str, sentences: list[Sentence], evidence: list[Evidence]) -> Section:
+    units = [unit for sentence in sentences for unit in sentence.base_phrases]
+    return Section(units, document_features.featurize(text, sentences, evidence))
+
+
+def _may_omit(sentences: list[Sentence]) -> bool:
+    """A lone clause has nothing for the document pass to add."""
+    return len(sentences) > 1 or any(sum(unit.has("用言") for unit in each.base_phrases) > 1 for each in sentences)
+
+
 class WordStage:
     def __init__(
         self,
@@ -59,36 +74,62 @@ class WordStage:
     def __call__(self, documents: Sequence[Document], given: Collection[str] = ()) -> None:
         """`given` names the tasks whose layers the documents have already. Base phrases that they have are kept."""
         texts = [document if document.base_phrases else Reshaped(document, self._featurize) for document in documents]
+        evidence = self.read_windows([text.sentences for text in texts], given)
+        if on_sections := [] if self._words_only else self._chosen(registry.ON_SECTIONS, given):
+            found = zip(documents, texts, evidence, strict=True)
+            sections = (
+                section_of(document.text, text.sentences, own)
+                for document, text, own in found
+                if _may_omit(text.sentences)
+            )
+            for batch in batched(sections, self._backend.batch_size):
+                for section in batch:
+                    section.heads = self._inventory.heads
+                self._run("document", [section.inputs.arrays for section in batch], batch, on_sections)
+        for text in texts:
+            if isinstance(text, Reshaped):
+                text.restore()
+
+    def read_windows(self, texts: list[list[Sentence]], given: Collection[str] = ()) -> list[list[Evidence]]:
+        """Everything but the document pass. Gives what that needs of each text's windows."""
         on_words, on_base_phrases = (
             self._chosen(tasks, given) for tasks in (registry.ON_WORDS, registry.ON_BASE_PHRASES)
         )
-        all_windows = (window for text in texts for window in windows(text.sentences, self._featurize))
-        for batch in batched(all_windows, self._backend.batch_size):
-            inputs = []
+        evidence: list[list[Evidence]] = [[] for _ in texts]
+        owned = (
+            (own, window)
+            for text, own in zip(texts, evidence, strict=True)
+            for window in windows(text, self._featurize)
+        )
+        for pairs in batched(owned, self._backend.batch_size):
+            batch, inputs = [window for _, window in pairs], []
             for window in batch:
                 window.heads, window.user_dictionary = self._inventory.heads, self._user_dictionary
                 arrays, window.candidates = self._featurize(window.words)
                 inputs.append(arrays)
             outputs = self._run("words", inputs, batch, on_words)
-            if not self._words_only:
-                inputs = [
-                    {"word_states": arrays["states"]} | self._featurize.of_base_phrases(window.sentences)
-                    for window, arrays in zip(batch, outputs, strict=True)
-                ]
-                self._run("base_phrases", inputs, batch, on_base_phrases)
-        for text in texts:
-            if isinstance(text, Reshaped):
-                text.restore()
+            if self._words_only:
+                continue
+            inputs = [
+                {"word_states": arrays["states"]} | self._featurize.of_base_phrases(window.sentences)
+                for window, arrays in zip(batch, outputs, strict=True)
+            ]
+            for (own, window), arrays in zip(
+                pairs, self._run("base_phrases", inputs, batch, on_base_phrases), strict=True
+            ):
+                if "phrase_states" in arrays:  # the graphs of format 1 lack them, and have no document pass
+                    own.append(far_links.evidence(window, arrays))
+        return evidence
 
-    def _chosen(self, tasks: Sequence[Task[Window]], given: Collection[str]) -> list[Task[Window]]:
+    def _chosen(self, tasks: Sequence[Task[Unit]], given: Collection[str]) -> list[Task[Unit]]:
         """A model that is older than a task has no head for it."""
         return [
             task for task in tasks if task.NAME not in given and all(head.name in self._heads for head in task.HEADS)
         ]
 
-    def _run(self, graph: str, inputs: list[Arrays], batch: list[Window], tasks: list[Task[Window]]) -> list[Arrays]:
+    def _run(self, graph: str, inputs: list[Arrays], batch: list[Unit], tasks: list[Task[Unit]]) -> list[Arrays]:
         outputs = list(map(self._inventory.arrange, self._backend.run(graph, inputs)))
-        for window, arrays in zip(batch, outputs, strict=True):
+        for unit, arrays in zip(batch, outputs, strict=True):
             for task in tasks:
-                task.decode(window, arrays)
+                task.decode(unit, arrays)
         return outputs

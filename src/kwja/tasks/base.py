@@ -1,4 +1,4 @@
-"""The protocol of a task, and the two units of text that tasks work on."""
+"""The protocol of a task, and the three units of text that tasks work on."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from typing import Protocol, TypeVar
 
 from kwja.document import BasePhrase, Document, Sentence, Word
 from kwja.features.arrays import Arrays
+from kwja.features.document_features import DocumentInputs
 from kwja.lexicon.readings import Candidate
 from kwja.tasks.heads import Head
 from kwja.text.layout import Passage
@@ -90,3 +91,12 @@ class Window:
         start = self.first_base_phrase
         for sentence in self.sentences[self.context :]:
             yield sentence, slice(start, start := start + len(sentence.base_phrases))
+
+
+@dataclass
+class Section:
+    """All that the document pass reads at once, after the windows have analysed it."""
+
+    base_phrases: list[BasePhrase]
+    inputs: DocumentInputs
+    heads: Mapping[str, Head] = field(default_factory=dict)

@@ -1,6 +1,7 @@
 """Predicate-argument structures, bridging and coreference: each slot selects a base phrase, an exophor or nothing."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -62,8 +63,22 @@ def chains(
     return chain_of
 
 
+def right_answers(
+    head: Head, base_phrase: BasePhrase, chain_of: dict[Referent, list[Referent]]
+) -> Iterator[tuple[int, set[Referent], bool]]:
+    """For each gold link: its slot, what fills it, and whether it must be filled.
+
+    As in scoring, any coreferent of a gold answer is right, and so is a loose (≒) answer.
+    """
+    for link in base_phrase.links + ([Link("=", base_phrase)] if head is COREFERENCE else []):
+        label = link.label.removesuffix("≒")
+        if (slot := head.index.get(_ACCEPTED_AS.get(label, label))) is not None:
+            chain = chain_of.get(link.target, [link.target])
+            right = {_EXOPHOR_NUMBER.sub("", each) if isinstance(each, str) else each for each in chain}
+            yield slot, right, link.label in head.labels
+
+
 def targets(window: Window) -> Arrays:
-    """As in scoring, any coreferent of a gold answer is right, and so is a loose (≒) answer."""
     base_phrases = window.base_phrases
     chain_of = chains(base_phrases)
     referents: list[Referent] = [*EXOPHORS, *base_phrases]
@@ -76,18 +91,12 @@ def targets(window: Window) -> Arrays:
             if not is_target(head, base_phrase):
                 continue
             end = row if head is COREFERENCE else sentence_ends[sentence_ends.searchsorted(row, side="right")]
-            links = base_phrase.links + ([Link("=", base_phrase)] if head is COREFERENCE else [])
             target[row, :, 0] = True
-            for link in links:
-                label = link.label.removesuffix("≒")
-                slot = head.index.get(_ACCEPTED_AS.get(label, label))
-                if slot is None:
-                    continue
-                for referent in chain_of.get(link.target, [link.target]):
-                    column = columns.get(_EXOPHOR_NUMBER.sub("", referent) if isinstance(referent, str) else referent)
-                    if column is not None and column < SPECIALS + end and column != SPECIALS + row:
+            for slot, right, is_strict in right_answers(head, base_phrase, chain_of):
+                for column in filter(None, map(columns.get, right)):
+                    if column < SPECIALS + end and column != SPECIALS + row:
                         target[row, slot, column] = True
-                        target[row, slot, 0] &= link.label not in head.labels
+                        target[row, slot, 0] &= not is_strict
         arrays |= head.gold(target)
     return arrays
 

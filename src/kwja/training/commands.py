@@ -6,6 +6,7 @@ from kwja.training.data.import_corpus import ImportSettings, import_corpora
 from kwja.training.label import label
 from kwja.training.settings import LabelSettings, Settings, load_settings
 from kwja.training.train import train
+from kwja.training.train_document import train_document
 from kwja.training.verifier import VerifierSettings, train_verifier
 
 
@@ -16,6 +17,8 @@ def run(job: str, arguments: Sequence[str]) -> None:
         train_verifier(load_settings(job, arguments, VerifierSettings))
     elif job in ("draft", "label"):
         label(load_settings("label", arguments, LabelSettings), draft=job == "draft")
+    elif job == "document":
+        train_document(load_settings(job, arguments, Settings))
     else:
         overridden = [argument.partition("=")[0].lstrip("+") for argument in arguments]
         train(load_settings(job, arguments, Settings), overridden)

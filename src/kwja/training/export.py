@@ -6,14 +6,17 @@ import json
 import warnings
 from typing import Any
 
+import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
 
 from kwja.bundle import Bundle
 from kwja.document import BasePhrase, Sentence, Word
+from kwja.features import document_features
 from kwja.features.arrays import Arrays
 from kwja.features.char_features import CharFeaturizer
+from kwja.features.document_features import SLOTS, SPECIALS, Evidence
 from kwja.features.word_features import WordFeaturizer
 from kwja.nn.networks import Network
 from kwja.nn.storage import load_network, stored_tensors
@@ -84,7 +87,7 @@ def export(bundle: Bundle) -> None:
             bias, factors = stored.get(f"{name}.bias"), stored.get(f"{name}.input_factors")
             network.set_submodule(name, _QuantizedLinear(stored[f"{name}.columns"], scales, bias, factors))
     known = {name: torch.from_numpy(array) for name, array in _sample_inputs(bundle).items()}
-    for name in network.GRAPHS:
+    for name in network.graphs:
         parameters = inspect.signature(getattr(network, name)).parameters.values()
         inputs = {
             parameter.name: known[parameter.name] for parameter in parameters if parameter.default is parameter.empty
@@ -106,7 +109,9 @@ def _sample_inputs(bundle: Bundle) -> Arrays:
     featurize = WordFeaturizer(bundle.tokenizer, {})
     words = [Word(text, standard=text) for text in _SAMPLE]
     sentence = Sentence(words, [BasePhrase(words[start : start + 3], words[start]) for start in (0, 3, 6)])
-    return featurize(words).arrays | featurize.of_base_phrases([sentence])
+    evidence = Evidence(np.zeros((3, 1)), np.zeros((3, SLOTS, SPECIALS + 3)), 0)
+    of_document = document_features.featurize("", [sentence], [evidence]).arrays
+    return featurize(words).arrays | featurize.of_base_phrases([sentence]) | of_document
 
 
 def _trace(graph: _Graph, inputs: dict[str, Tensor], outputs: list[str]) -> onnx.ModelProto:

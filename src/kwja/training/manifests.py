@@ -50,8 +50,8 @@ def plan_manifest(settings: Settings, source: Pretrained | None, data: Data) -> 
         for head in data.heads
         if settings.loss_weights.get(head.name, 1.0) or head.name in continued.labels
     }
+    labels |= {head.name: list(head.labels) for head in registry.HEADS["document"] if head.name in continued.labels}
     shape = source.encoder if source else settings.scratch_encoder
-    names = ["/".join(path.parts[-2:]) for path in data.paths]
     history = earlier.data if earlier else [settings.init] if settings.init else []
     return Manifest(
         module=settings.module,
@@ -60,8 +60,16 @@ def plan_manifest(settings: Settings, source: Pretrained | None, data: Data) -> 
         labels=labels,
         untrained=[head.name for head in registry.HEADS[settings.module] if head.name not in labels],
         thresholds=({"typo": _TYPO_THRESHOLD} if settings.module == "typo" else {}) | continued.thresholds,
-        data=list(dict.fromkeys([*history, *names, *(["raw text, model-labelled"] if settings.labels else [])])),
+        data=list(
+            dict.fromkeys(
+                [*history, *file_names(data.paths), *(["raw text, model-labelled"] if settings.labels else [])]
+            )
+        ),
     )
+
+
+def file_names(paths: list[Path]) -> list[str]:
+    return ["/".join(path.parts[-2:]) for path in paths]
 
 
 def record_scores(bundle: Bundle, paths: list[Path], settings: Settings) -> None:

@@ -15,7 +15,6 @@ from lightning import LightningModule
 from torch import Tensor
 from torch.utils.data import DataLoader
 
-from kwja.nn.networks import Network
 from kwja.nn.quantization import quantize
 from kwja.tasks.cohesion import COREFERENCE
 from kwja.tasks.entities import ENTITIES, TRANSITIONS
@@ -43,7 +42,7 @@ class BaseModule(LightningModule):
     """Trains until the steps or the minutes are spent, whichever is first. The learning rate falls to zero by then."""
 
     def __init__(
-        self, network: Network, heads: list[Head], settings: Settings, batches: streams.Examples, *, continued: bool
+        self, network: Any, heads: list[Head], settings: Settings, batches: streams.Examples, *, continued: bool
     ) -> None:
         """`heads` are those to train. A `continued` network is also the teacher of what the labels leave open."""
         super().__init__()
@@ -131,15 +130,19 @@ class BaseModule(LightningModule):
         logger.info("dev after step %d: %d errors; per cent: %s", self.steps, total, rates)
 
     @torch.no_grad()
-    def choose_thresholds(self, dev: list[Batch]) -> dict[str, float]:
-        heads = [head for head in self._trained if head.threshold is not None]
-        seen: dict[str, list[tuple[Tensor, Tensor]]] = {head.name: [] for head in heads}
+    def answers(self, dev: list[Batch], heads: list[Head]) -> dict[str, list[tuple[Tensor, Tensor]]]:
+        """By head: its logits and its target in each batch."""
+        seen: dict[str, list[tuple[Tensor, Tensor]]] = {}
         self.eval()
         for batch in dev if heads else ():
             outputs = self({name: tensor.to(self.device) for name, tensor in batch.items()})
-            for name, pairs in seen.items():
-                pairs.append((outputs[name].cpu(), batch[f"{name}.gold"]))
-        return {name: best for name, pairs in seen.items() if pairs and (best := validation.choose_threshold(pairs))}
+            for head in heads:
+                seen.setdefault(head.name, []).append((outputs[head.name].cpu(), batch[f"{head.name}.gold"]))
+        return seen
+
+    def choose_thresholds(self, dev: list[Batch]) -> dict[str, float]:
+        seen = self.answers(dev, [head for head in self._trained if head.threshold is not None])
+        return {name: best for name, pairs in seen.items() if (best := validation.choose_threshold(pairs))}
 
     def configure_optimizers(self) -> list[torch.optim.Optimizer]:
         return make_optimizers(self.network, self.settings.optimizer)
@@ -161,7 +164,6 @@ class BaseModule(LightningModule):
             self._step = GraphedStep(self._add_gradients)
 
     def quantized_weights(self, kept: dict[str, Tensor]) -> dict[str, Tensor]:
-        self.network.encoder.compile_layers(False)
         self.to("cuda" if torch.cuda.is_available() else "cpu").eval()
 
         def exercise() -> None:
@@ -203,6 +205,18 @@ class WordModule(BaseModule):
             # The plain loss stays, so that the emissions alone are probabilities that a student can learn from.
             return (loss + crf_loss(head, outputs[head.name], outputs[TRANSITIONS][0], gold)) / 2
         return loss
+
+
+class DocumentModule(BaseModule):
+    def run(self, network: Any, batch: Batch) -> Batch:
+        return call_graph(network.forward, batch)
+
+    def calibrate(self, dev: list[Batch]) -> None:
+        self.network.temperatures.fill_(1)
+        if seen := self.answers(dev, self._trained):
+            chosen = [validation.choose_temperature(seen[head.name]) for head in self._trained for _ in head.labels]
+            self.network.temperatures.copy_(torch.tensor(chosen)[:, None])
+            logger.info("temperatures: %s", chosen)
 
 
 class PretrainModule(BaseModule):

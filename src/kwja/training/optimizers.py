@@ -8,7 +8,6 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from kwja.nn.networks import Network
 from kwja.nn.precision import has_fast_bfloat16
 from kwja.training.settings import Optimizer
 
@@ -51,9 +50,9 @@ def _orthogonalize(matrices: Tensor) -> Tensor:
     return matrices
 
 
-def make_optimizers(network: Network, settings: Optimizer) -> list[torch.optim.Optimizer]:
+def make_optimizers(network: nn.Module, settings: Optimizer) -> list[torch.optim.Optimizer]:
     """AdamW. With `muon`, the encoder's matrices get Muon, which learns from scratch in fewer steps."""
-    depth = network.encoder.config.num_hidden_layers
+    depth = len({layer[1] for name, _ in network.named_parameters() if (layer := _LAYER.search(name))})
     adam_groups: dict[tuple[float, float], list[nn.Parameter]] = defaultdict(list)
     matrices = []
     for name, parameter in network.named_parameters():

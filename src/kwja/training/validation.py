@@ -1,14 +1,16 @@
-"""What dev decides: which weights are kept, and how sure a link must be."""
+"""What dev decides: which weights are kept, and how sure a link must be, and how sure it says that it is."""
 
 from collections.abc import Iterable
 
 import torch
 from torch import Tensor
 
+from kwja.nn.encoder import MASKED
 from kwja.tasks.heads import NO, YES, Head
 from kwja.training.losses import is_decided
 
 _THRESHOLDS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.25, 1.5)
+_TEMPERATURES = [step / 20 for step in range(14, 41)]
 _FEWEST_LINKS = 200  # to choose a threshold on
 
 
@@ -45,3 +47,14 @@ def choose_threshold(batches: Iterable[tuple[Tensor, Tensor]]) -> float | None:
         return float(right.sum() / ((odds > threshold).sum() + is_needed.maximum(right).sum()))
 
     return max(_THRESHOLDS, key=f1)
+
+
+def choose_temperature(batches: Iterable[tuple[Tensor, Tensor]]) -> float:
+    """The one under which the right answers are likeliest."""
+    pairs = [(logits[asked], target[asked]) for logits, target in batches for asked in [is_decided(target, logits)]]
+    logits, allowed = map(torch.cat, zip(*pairs, strict=True))
+
+    def likelihood(temperature: float) -> float:
+        return float((logits / temperature).log_softmax(-1).masked_fill(~allowed, MASKED).logsumexp(-1).sum())
+
+    return max(_TEMPERATURES, key=likelihood)

@@ -22,7 +22,7 @@ from kwja.training.data.raw_text import in_chunks
 from kwja.training.settings import Settings, find_files, share_of
 
 _PARSING = ("document.py", "formats/knp_reader.py")
-_ANALYSING = (*_PARSING, "formats/labelled.py", "lexicon", "text", "features", "tasks", "stages")
+ANALYSING = (*_PARSING, "formats/labelled.py", "lexicon", "text", "features", "tasks", "stages")
 _MARKING = tuple(f"training/data/{name}.py" for name in ("marks", "partial", "raw_text", "ruby"))
 
 
@@ -39,7 +39,7 @@ class Corpus:
         for path in paths:
             if labelled.is_labelled_text(path) or ".txt" in path.suffixes:
                 name = f"analysed {labeller.fingerprint} {settings.as_irex}"
-                inputs = [path, *source_of(*_ANALYSING, *_MARKING)]
+                inputs = [path, *source_of(*ANALYSING, *_MARKING)]
                 documents = cached(name, inputs, partial(_analyse, path, labeller, settings.as_irex))
             else:
                 documents = _read_gold(path, labeller, votes)
@@ -84,14 +84,18 @@ def _read_votes(paths: list[Path]) -> Votes:
     return {record["doc_id"]: record for record in records if record["tagged"]}
 
 
-def _read_gold(path: Path, labeller: Labeller, votes: Votes) -> list[Document]:
+def parse_gold(path: Path) -> list[Document]:
     def parse() -> list[Document]:
         try:
             return list(map(knp_reader.read_annotated, read_blocks(path)))
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
 
-    documents = list(map(reduce_labels, cached("parsed", [path, *source_of(*_PARSING)], parse)))
+    return list(map(reduce_labels, cached("parsed", [path, *source_of(*_PARSING)], parse)))
+
+
+def _read_gold(path: Path, labeller: Labeller, votes: Votes) -> list[Document]:
+    documents = parse_gold(path)
     labeller.complete_gold(documents)
     for document in documents:
         # Only some documents of a corpus have discourse labels: one without any is unlabelled, unless it was voted on.

@@ -1,7 +1,7 @@
 """Completing documents that have only some layers: a model analyses them, and their own labels overrule it."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -11,7 +11,7 @@ from kwja.backends.onnx import OnnxBackend
 from kwja.bundle import Bundle
 from kwja.document import BasePhrase, Document, Entity, Link, Word
 from kwja.features.word_features import WordFeaturizer
-from kwja.formats.labelled import UNSURE, Labelled, Span, entity_classes
+from kwja.formats.labelled import UNSURE, Labelled, Question, Span, entity_classes
 from kwja.stages.char import CharStage
 from kwja.stages.word import Reshaped, WordStage
 from kwja.tasks import chunks, cohesion, entities, phrase_features, reading, registry
@@ -103,24 +103,37 @@ def _mark_entities(document: Document, spans: list[Span], marks: Marks) -> None:
         sentence.entities = sorted(own + others, key=lambda entity: entity.start)
 
 
-def mentions(document: Document, names: Iterable[str]) -> list[BasePhrase]:
-    """The base phrases whose head lies in one of these strings."""
+def mentions(document: Document, names: Sequence[str], span: tuple[int, int]) -> list[BasePhrase]:
+    """Where a name ends, in this span of the text; and after a person's, where the title ends."""
+    names = sorted(filter(None, names), key=len, reverse=True)
     units = sorted(document.base_phrases, key=lambda unit: unit.head.start)
-    starts, ends = [unit.head.start for unit in units], [unit.head.end for unit in units]
-    spans = [match.span() for name in names for match in re.finditer(re.escape(name), document.text)]
-    found = {unit for start, end in spans for unit in units[bisect_right(ends, start) : bisect_left(starts, end)]}
-    return [unit for unit in units if unit in found]
+    starts, found = [unit.head.start for unit in units], []
+    for match in re.compile("|".join(map(re.escape, names))).finditer(document.text, *span) if names else ():
+        unit = units[bisect_left(starts, match.end()) - 1]
+        if unit.head.end > match.start() and unit.head.start < match.end():
+            found.append(last := unit)
+            while unit.head.subpos == "人名" and last.parent and not last.parent.starts_phrase:
+                last = last.parent
+            found.append(last)
+    return list(dict.fromkeys(found))
+
+
+def answer(document: Document, question: Question, span: tuple[int, int]) -> BasePhrase | None:
+    """Link the base phrase that is asked about, which this gives. The question is about this span of the text."""
+    head = next((head for head in cohesion.HEADS if question.case in head.index), None)
+    start, end = span[0] + question.start, span[0] + question.end
+    asked = [unit for unit in document.base_phrases if unit.start < end and start < unit.end]
+    unit = next((unit for unit in reversed(asked) if head and cohesion.is_target(head, unit)), None)
+    if unit:
+        answers: list[cohesion.Referent] = [name for name in question.answers if name in cohesion.EXOPHORS]
+        answers += [each for each in mentions(document, question.answers, span) if each is not unit]
+        unit.links = [link for link in unit.links if link.label != question.case]
+        unit.links += [Link(question.case, each) for each in answers]
+    return unit
 
 
 def _mark_links(document: Document, record: Labelled, marks: Marks) -> None:
     for question in record.questions:
-        head = next((head for head in cohesion.HEADS if question.case in head.index), None)
-        asked = [unit for unit in document.base_phrases if unit.start < question.end and question.start < unit.end]
-        unit = next((unit for unit in reversed(asked) if head and cohesion.is_target(head, unit)), None)
-        if head is None or unit is None:
-            continue
-        answers: list[cohesion.Referent] = [name for name in question.answers if name in cohesion.EXOPHORS]
-        answers += [each for each in mentions(document, question.answers) if each is not unit]
-        unit.links = [link for link in unit.links if link.label != question.case]
-        unit.links += [Link(question.case, answer) for answer in answers]
-        marks.slots.add((head.name, unit.head.end, head.index[question.case]))
+        if unit := answer(document, question, (0, len(record.text))):
+            slots = ((head.name, head.index[question.case]) for head in cohesion.HEADS if question.case in head.index)
+            marks.slots.update((name, unit.head.end, slot) for name, slot in slots)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from safetensors.numpy import load_file
 from torch.utils.data import DataLoader, IterableDataset, get_worker_info
@@ -29,8 +30,22 @@ def by_length(examples: Iterator[Arrays], batch_tokens: int) -> Iterator[list[Ar
     yield from waiting.values()
 
 
+def padded(examples: list[Arrays]) -> Arrays:
+    """A batch of one of few shapes, as a CPU compiles each matrix product of bfloat16 for its shape."""
+    batch = collate(examples)
+    extras: dict[tuple[int, ...], int] = {}  # axes that count the same thing vary alike from example to example
+    for name, array in batch.items():
+        widths = [(0, 0)]
+        for sizes in zip(*(example[name].shape for example in examples), strict=True):
+            variation = tuple(size - sizes[0] for size in sizes)
+            step = 16 if max(sizes) > 48 else 8
+            widths.append((0, extras.setdefault(variation, -max(sizes) % step * any(variation))))
+        batch[name] = np.pad(array, widths)
+    return batch
+
+
 def batches(examples: Examples, batch_tokens: int) -> Examples:
-    return lambda rng: map(collate, by_length(examples(rng), batch_tokens))
+    return lambda rng: map(padded, by_length(examples(rng), batch_tokens))
 
 
 def repeated(source: Examples, tokens: int) -> Examples:
