@@ -13,6 +13,7 @@ score: true  # write the scores on dev into the manifest
 labeller: null  # the word model that analyses what the files leave out; by default init, or else base
 silent: {}  # by head, where the files say nothing: imitate init (the default), ignore, or trust the labeller's analysis
 keep: {}  # by head, where the files have labels: the share of init's own answer in the target
+rehearsal: 0.0  # the share of the text that is our own (labels/), on which the model imitates init and so forgets less
 frozen: false  # train the heads alone
 frozen_tokens: 1000000  # a frozen encoder reads so many once; the heads then learn from them again and again
 labels: null  # a folder from `kwja train label`, to distil from

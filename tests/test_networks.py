@@ -8,14 +8,15 @@ from transformers import XLMRobertaConfig, XLMRobertaModel
 from kwja.backends.onnx import OnnxBackend
 from kwja.backends.torch import TorchBackend
 from kwja.catalogue import bundled
-from kwja.features.arrays import log_softmax
 from kwja.features.char_features import CharFeaturizer
 from kwja.features.word_features import WordFeaturizer
 from kwja.nn.encoder import FEATURE_WIDTH, Encoder
 from kwja.nn.quantization import dequantize, quantize
+from kwja.nn.storage import load_network
 from kwja.nn.warm_start import _from_bert
 from kwja.training.data.vocabularies import fold_text
-from kwja.training.optimizers import BatchedMuon
+from kwja.training.optimizers import BatchedMuon, make_optimizers
+from kwja.training.settings import Settings, load_settings
 
 SHAPE = {"vocab_size": 50, "hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4, "intermediate_size": 48}
 
@@ -40,12 +41,13 @@ def test_the_encoder_equals_transformers(arguments):
     torch.testing.assert_close(ours[ids > 0], encoder.deberta(ids, (ids > 0).long())[0][ids > 0], atol=1e-4, rtol=1e-4)
 
 
-def test_a_warm_start_equals_its_source():
+@pytest.mark.parametrize("terms", [["c2p", "p2c"], ["c2p"]])
+def test_a_warm_start_equals_its_source(terms):
     source = XLMRobertaModel(XLMRobertaConfig(**SHAPE, layer_norm_eps=1e-5), add_pooling_layer=False).eval()
     for parameter in source.parameters():
         torch.nn.init.normal_(parameter, std=0.3)
-    encoder, ids = Encoder(SHAPE, 10).eval(), token_ids()[:1]
-    encoder.deberta.load_state_dict(_from_bert(source.state_dict(), 2, ["c2p", "p2c"]))
+    encoder, ids = Encoder(SHAPE | {"pos_att_type": terms}, 10).eval(), token_ids()[:1]
+    encoder.deberta.load_state_dict(_from_bert(source.state_dict(), 2, terms))
     torch.testing.assert_close(
         encoder(ids, torch.zeros(*ids.shape, FEATURE_WIDTH)), source(ids)[0], atol=1e-4, rtol=1e-4
     )
@@ -76,6 +78,13 @@ def test_batched_muon_equals_torchs():
     torch.testing.assert_close(ours, theirs, atol=0.01, rtol=0)
 
 
+def test_muon_is_muon_on_a_cpu():
+    settings = load_settings("char", [], Settings).optimizer
+    adam, muon = make_optimizers(load_network(bundled("char")), settings)
+    assert isinstance(muon, BatchedMuon)
+    assert isinstance(adam, torch.optim.AdamW)
+
+
 def compare(bundle, graph, inputs):
     """torch in one padded batch against torch a window at a time, and against ONNX."""
     backend = TorchBackend(bundle, "cpu")
@@ -86,10 +95,11 @@ def compare(bundle, graph, inputs):
         for name in alone:
             np.testing.assert_allclose(together[name], alone[name], atol=5e-3)
             assert exported[name].shape == alone[name].shape
-            if name != "states":
-                assert np.abs(np.exp(log_softmax(exported[name])) - np.exp(log_softmax(alone[name]))).mean() < 0.01, (
-                    name
-                )
+            # Logits, against their own spread: probabilities of many classes are all too small to differ.
+            is_possible = alone[name] > -1000
+            assert (is_possible == (exported[name] > -1000)).all(), name
+            ours, theirs = exported[name][is_possible], alone[name][is_possible]
+            assert np.linalg.norm(ours - theirs) < 0.08 * np.linalg.norm(theirs - theirs.mean()), name
     return batched
 
 

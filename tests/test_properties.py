@@ -17,7 +17,6 @@ from hypothesis import strategies as st
 import kwja
 from kwja.document import BasePhrase
 from kwja.tasks.dependency import is_tree
-from kwja.text.folding import original_normal_form
 
 PIECES = [
     *[
@@ -209,7 +208,8 @@ def normalizing():
 def test_the_original_normal_form(normalizing, text):
     document = normalizing(text)
     check_knp(document)
-    expected = original_normal_form(text.strip()).replace("\n", "")
+    expected = unicodedata.normalize("NFKC", text.strip()).replace('"', "”").replace("#", "＃").replace("▁", "▂")
+    expected = regex.sub(r"[\x00-\x1f\x7f-\x9f\u1680\u2028\u2029]", "", expected)
     assert "".join(word.text for word in document.words) == expected or not expected.strip()
 
 

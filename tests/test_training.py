@@ -4,6 +4,8 @@ import json
 import logging
 import re
 import shutil
+from datetime import timedelta
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -18,7 +20,8 @@ from kwja.features.vocabulary import make_tokenizer
 from kwja.formats.gold import gold_document, inline_parentheses, read_blocks
 from kwja.nn.storage import load_weights
 from kwja.options import Options
-from kwja.training import commands, modules
+from kwja.tasks import discourse, registry
+from kwja.training import commands, fit
 from kwja.training.modules import BaseModule
 
 SMALL = [f"scratch_encoder.{setting}" for setting in ("hidden_size=64", "num_hidden_layers=2", "intermediate_size=256")]
@@ -29,6 +32,7 @@ QUICK = [
     "batch_tokens=200",
     "++encoder.hidden_dropout_prob=0",
 ]
+UNVALIDATED = ["dev=[]"]
 WORD_HEADS = ["heads.width=128", "heads.pair_width=32", "heads.rank=16"]
 PAIRS = [
     ("太郎はは大学に行った。", "太郎は大学に行った。"),
@@ -38,7 +42,7 @@ PAIRS = [
 
 
 @pytest.fixture
-def data(tmp_path, texts):
+def data(tmp_path, texts, golds):
     for name in ("corpora/own", "text", "typo"):
         (tmp_path / name).mkdir(parents=True)
     for split in ("train", "dev"):
@@ -46,11 +50,15 @@ def data(tmp_path, texts):
     (tmp_path / "text/own.txt").write_text("\n\n".join([*texts, "飴"]), encoding="utf-8")
     lines = [json.dumps({"page": "b", "pre_text": wrong, "post_text": right}) for wrong, right in PAIRS]
     (tmp_path / "typo/train.jsonl").write_text("\n".join(lines))
+    (tmp_path / "discourse").mkdir()
+    (tmp_path / "discourse/dev.own.id").write_text("\n".join(gold.id for gold in golds if discourse.marked(gold)))
     return tmp_path
 
 
 def train(job, data, *overrides, output="model"):
-    commands.run(job, [f"data={data}", f"output={data / output}", *overrides])
+    commands.run(
+        job, [f"data={data}", f"output={data / output}", *UNVALIDATED * (job not in ("draft", "label")), *overrides]
+    )
     return data / output
 
 
@@ -67,6 +75,8 @@ def test_word_overfits(data):
     options = ["init=null", "steps=200", "augment=false", "token_dropout=0", "cohesion=coref-ca"]
     found = scores(data, train("word", data, *SMALL, *QUICK, *WORD_HEADS, *options))
     for name in (
+        "bridging",
+        "discourse_own",
         "subpos",
         "conjugation_form",
         "reading",
@@ -97,23 +107,6 @@ def test_typo_overfits(data):
     ]
 
 
-def test_fine_tuning_a_subset_of_tasks_leaves_other_heads_alone(data):
-    source = bundled("tiny")
-    model = train(
-        "word",
-        data,
-        f"init={source.folder}",
-        "steps=2",
-        "batch_tokens=200",
-        "loss_weights.discourse=0",
-        "quantize=false",
-    )
-    before, after = load_weights(source), load_weights(Bundle.open(model))
-    assert after["discourse.source.weight"].equal(before["discourse.source.weight"].half())
-    assert not after["arguments.source.weight"].equal(before["arguments.source.weight"].half())
-    assert Bundle.open(model).lexicon.keys() >= source.lexicon.keys()
-
-
 def test_the_command_fine_tunes_and_evaluates(data):
     model = data / "model"
     run(
@@ -126,6 +119,8 @@ def test_the_command_fine_tunes_and_evaluates(data):
         "steps=2",
         "batch_tokens=200",
     )
+    manifest = Bundle.open(model).manifest
+    assert manifest.scores["own (dev)"]["las"] > 80
     output, _ = run("evaluate", "--data", data, "--model", model, "--tasks", "char,word", "--json")
     assert json.loads(output)["own, end to end"]["las"] > 80
     assert "nonsense" in run("train", "word", "nonsense=1", status=2)[1]
@@ -148,14 +143,14 @@ def test_an_interrupted_run_resumes(data, monkeypatch, caplog):
         if module.steps == 6:
             raise RuntimeError("killed")
 
-    monkeypatch.setattr(modules, "CHECKPOINT_SECONDS", 1e-6)
+    monkeypatch.setattr(fit, "CHECKPOINT_INTERVAL", timedelta(microseconds=1))
     with monkeypatch.context() as patch, pytest.raises(RuntimeError, match="killed"):
         patch.setattr(BaseModule, "_advance", die_at_step_six)
         train("char", data, *SMALL, *QUICK, "steps=8")
     caplog.set_level(logging.INFO, "kwja")
     caplog.clear()
     train("char", data, *SMALL, *QUICK, "steps=8")
-    assert re.findall(r"step (\d+)", caplog.text) == ["7", "8"]
+    assert re.findall(r"step (\d+)", caplog.text) == ["6", "7", "8"]
 
 
 def test_a_seed_fixes_the_model_and_a_budget_ends_the_run(data):
@@ -170,9 +165,10 @@ def test_distillation(data, caplog, module, teacher):
     drafts = train("draft", data, teachers, output="drafts")
     labels = train("label", data, teachers, f"drafts={drafts}", output="labels")
     caplog.set_level(logging.INFO, "kwja")
-    train(module, data, *SMALL, *QUICK, "init=null", f"labels={labels}", "gold_share=0", "steps=36", "quantize=false")
-    losses = [float(loss) for loss in re.findall(r" s: \w+ (\S+)", caplog.text)]
-    assert losses[-1] < losses[0] / 2
+    train(module, data, *SMALL, *QUICK, "init=null", f"labels={labels}", "gold_share=0", "steps=60", "quantize=false")
+    first, *_, last = (dict(re.findall(r"(\w+) (\d\S+)", line)) for line in re.findall(r" s: (.*)", caplog.text))
+    assert first.keys() == {head.name for head in registry.HEADS[module]}
+    assert {name: last[name] for name in first if not float(last[name]) < 0.8 * float(first[name])} == {}
 
 
 @pytest.mark.parametrize("module", ["word", "char", "typo", "pretrain"])
@@ -217,12 +213,23 @@ def test_two_processes_train_one_model(data):
     assert kwja.Analyzer(tasks="char", model=data / "model")("猫").words
 
 
-def test_importing_a_clone_adds_silver_features(tmp_path, golds):
+def as_clause_pairs(gold):
+    ends = [unit for unit in gold.base_phrases if unit.ends_clause]
+    texts = [gold.text[start:end] for start, end in pairwise([0, *(unit.end for unit in ends)])]
+    lines = [f"# A-ID:{gold.id}", *(f"{number} {text}" for number, text in enumerate(texts, 1))]
+    for number, unit in enumerate(ends, 1):
+        lines += [f"{number}-{ends.index(link.target) + 1} {link.label}:6  談話関係なし:4" for link in unit.discourse]
+    return "\n".join(lines) + "\n"
+
+
+def test_importing_a_clone_adds_discourse_labels_and_silver_features(tmp_path, golds):
     clone = tmp_path / "clone"
     for name in ("knp/part", "id"):
         (clone / name).mkdir(parents=True)
-    bare = re.sub(r" ?(<(?!rel |NE:|談話)[^<>]*>)+$", "", SAMPLE.read_text("utf-8"), flags=re.M)
-    (clone / "knp/part/all.knp").write_text(re.sub(r"<(?!rel |NE:|談話)[^<>]*>", "", bare), "utf-8")
+    bare = re.sub(r" ?(<(?!rel |NE:)[^<>]*>)+$", "", SAMPLE.read_text("utf-8"), flags=re.M)
+    (clone / "knp/part/all.knp").write_text(re.sub(r"<(?!rel |NE:)[^<>]*>", "", bare), "utf-8")
+    (clone / "disc").mkdir()
+    (clone / "disc/disc_crowdsourcing.txt").write_text("\n".join(map(as_clause_pairs, golds)), "utf-8")
     (clone / "id/train.id").write_text("\n".join(gold.id for gold in golds))
     commands.run("import", [f"+clones.own={clone}", f"data={tmp_path}"])
     pairs = [
@@ -231,6 +238,9 @@ def test_importing_a_clone_adds_silver_features(tmp_path, golds):
         for pair in zip(gold_document(blocks).base_phrases, gold.base_phrases, strict=True)
     ]
     assert all([link.label for link in ours.links] == [link.label for link in theirs.links] for ours, theirs in pairs)
+    relations = [[[(link.label, link.target.end) for link in unit.discourse] for unit in pair] for pair in pairs]
+    assert any(theirs for _, theirs in relations)
+    assert all(ours == theirs for ours, theirs in relations)
     assert sum(
         ours.features == theirs.features and ours.head.text == theirs.head.text for ours, theirs in pairs
     ) > 0.85 * len(pairs)

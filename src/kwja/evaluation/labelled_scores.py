@@ -1,9 +1,8 @@
 """Scoring text that has some labels, end to end: entities, readings, and who did what."""
 
 import re
-from collections.abc import Iterator
 
-from kwja.document import BasePhrase, Document
+from kwja.document import BasePhrase, Document, Link
 from kwja.evaluation.tally import Tally
 from kwja.formats.labelled import UNSURE, Labelled, Question, Reading
 from kwja.lexicon.kana import to_hiragana
@@ -46,14 +45,17 @@ def is_answered(document: Document, question: Question) -> bool:
     """Whether the link, or the coreference links after it, reach a name of the answer before any other name."""
     names = [match.span() for name in question.answers for match in re.finditer(re.escape(name), document.text)]
     named = {word for entity in document.entities for word in entity.words}
-    asked = [unit for unit in document.base_phrases if unit.start < question.end and question.start < unit.end]
-    target = next((target for unit in reversed(asked) for target in _targets(unit, question.case)), None)
+    link = link_for(document, question)
+    target = link and link.target
     while isinstance(target, BasePhrase):
         if any(start < target.head.end and target.head.start < end for start, end in names):
             return True
-        target = None if target.head in named else next(_targets(target, "="), None)
+        target = (
+            None if target.head in named else next((each.target for each in target.links if each.label == "="), None)
+        )
     return target in question.answers
 
 
-def _targets(unit: BasePhrase, label: str) -> Iterator[BasePhrase | str]:
-    return (link.target for link in unit.links if link.label == label)
+def link_for(document: Document, question: Question) -> Link | None:
+    asked = [unit for unit in document.base_phrases if unit.start < question.end and question.start < unit.end]
+    return next((link for unit in reversed(asked) for link in unit.links if link.label == question.case), None)

@@ -49,6 +49,7 @@ class Labelled(msgspec.Struct):
     readings: list[Reading] = []
     questions: list[Question] = []
     names: list[list[str]] = []  # for each person or thing, the strings that name it
+    genre: str = ""
 
 
 class _Line(msgspec.Struct):
@@ -56,6 +57,7 @@ class _Line(msgspec.Struct):
     entities: list[Span | list[str]] | None = None
     readings: list[Reading] = []
     questions: list[Question] | None = None
+    genre: str = ""
 
 
 def is_labelled_text(path: Path) -> bool:
@@ -82,7 +84,7 @@ def _from_json(line: str) -> Labelled:
     found = msgspec.json.decode(line, type=_Line)
     if found.questions is not None:
         names = [each for each in found.entities or () if isinstance(each, list)]
-        return Labelled(found.text, None, found.readings, found.questions, names)
+        return Labelled(found.text, None, found.readings, found.questions, names, found.genre)
     if found.entities is None and not found.readings:
         raise ValueError("expected entities, readings or questions beside the text")
     if found.entities is None:

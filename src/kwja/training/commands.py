@@ -1,5 +1,6 @@
 """The jobs of `kwja train`, by name."""
 
+import gc
 from collections.abc import Sequence
 
 from kwja.training.data.import_corpus import ImportSettings, import_corpora
@@ -11,6 +12,7 @@ from kwja.training.verifier import VerifierSettings, train_verifier
 
 
 def run(job: str, arguments: Sequence[str]) -> None:
+    gc.set_threshold(200_000, 50, 100)  # corpora are millions of objects that stay, and each full collection walks them
     if job == "import":
         import_corpora(load_settings(job, arguments, ImportSettings))
     elif job == "verifier":

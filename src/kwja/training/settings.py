@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from glob import glob
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from hydra import compose, initialize_config_module
@@ -54,6 +54,7 @@ class Settings(Sources, kw_only=True):
     labeller: str | None
     silent: dict[str, Literal["imitate", "ignore", "trust"]]
     keep: dict[str, float]
+    rehearsal: Annotated[float, msgspec.Meta(ge=0, lt=1)]
     frozen: bool
     frozen_tokens: int
     init: str | None

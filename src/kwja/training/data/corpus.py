@@ -3,9 +3,12 @@
 import json
 import pickle
 import random
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from importlib.resources import files
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +27,8 @@ from kwja.training.settings import Settings, find_files, share_of
 _PARSING = ("document.py", "formats/knp_reader.py")
 ANALYSING = (*_PARSING, "formats/labelled.py", "lexicon", "text", "features", "tasks", "stages")
 _MARKING = tuple(f"training/data/{name}.py" for name in ("marks", "partial", "raw_text", "ruby"))
+_OWN_LABELS = sorted(Path(str(files("kwja.labels"))).glob("*.jsonl.gz"))
+_MOST_REHEARSED = 200_000  # characters
 
 
 class Corpus:
@@ -35,6 +40,7 @@ class Corpus:
         self.entity_classes: set[str] = set()
         self._pickles: list[bytes] = []
         self._shares: list[float] = []
+        self._characters = 0.0  # in a pass
         votes = _read_votes(find_files(settings.discourse_votes))
         for path in paths:
             if labelled.is_labelled_text(path) or ".txt" in path.suffixes:
@@ -48,8 +54,19 @@ class Corpus:
             for marks in map(marks_of, documents):
                 self.marked_heads |= marks.heads | {name for name, _, _ in marks.slots}
                 self.entity_classes |= marks.classes
-            self._pickles += map(pickle.dumps, documents)
-            self._shares += [share_of(path, settings.corpus_shares)] * len(documents)
+            self._add(documents, share_of(path, settings.corpus_shares))
+        if settings.rehearsal and endless:
+            wanted = min(int(settings.steps * settings.batch_tokens * settings.rehearsal), _MOST_REHEARSED)
+            name = f"rehearsal {labeller.fingerprint} {wanted}"
+            inputs = [*_OWN_LABELS, *source_of(*ANALYSING, *_MARKING)]
+            documents = cached(name, inputs, lambda: list(labeller.analyse(_rehearsal_texts(wanted))))
+            size = sum(len(document.text) for document in documents)
+            self._add(documents, self._characters / size * settings.rehearsal / (1 - settings.rehearsal))
+
+    def _add(self, documents: list[Document], share: float) -> None:
+        self._pickles += map(pickle.dumps, documents)
+        self._shares += [share] * len(documents)
+        self._characters += share * sum(len(document.text) for document in documents)
 
     def __len__(self) -> int:
         return len(self._pickles)
@@ -67,6 +84,17 @@ class Corpus:
         while self.endless:
             drawn = [index for index, share in enumerate(self._shares) for _ in range(int(share + rng.random()))]
             yield from rng.sample(drawn, len(drawn))
+
+
+def _rehearsal_texts(characters: int) -> list[labelled.Labelled]:
+    texts = [record.text for path in _OWN_LABELS for record in labelled.read_labelled(path)]
+    lines = [line for text in texts for line in re.findall(r"(?s).{1,150}(?:。|\Z)", text)]
+    random.Random(0).shuffle(lines)
+    return [
+        labelled.Labelled(line)
+        for line, size in zip(lines, accumulate(map(len, lines)), strict=True)
+        if size - len(line) <= characters
+    ]
 
 
 def _analyse(path: Path, labeller: Labeller, as_irex: bool) -> list[Document]:
