@@ -69,7 +69,7 @@ class WordExamples:
                     other = self._corpus[rng.randrange(index % _FOLDS, len(self._corpus), _FOLDS)]
                     documents += [other] if marks_of(other) == marks else []
                 for document in documents:
-                    augment.rewrite(document, rng, colloquial_share=0.06)
+                    augment.rewrite(document, rng, colloquial_share=0.08)
             featurize = self._featurizers[index % len(self._featurizers)]
             for window in windows([sentence for document in documents for sentence in document.sentences], featurize):
                 example = self._example(Window(window.sentences, heads=self._heads), featurize, marks)
