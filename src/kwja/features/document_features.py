@@ -82,7 +82,8 @@ def featurize(text: str, sentences: Sequence[Sentence], windows: Sequence[Eviden
         "pair_traits": _pair_features(units, places, candidates, is_seen, subjects, history.of(by_block)[:, block]),
         "window_scores": window_scores.astype(np.float32),
     }
-    return DocumentInputs(arrays, units.name, is_settled)
+    # Two 彼 or two 同社 need not be one.
+    return DocumentInputs(arrays, np.where(units.pointer % 2, units.name.max() + 1 + rows, units.name), is_settled)
 
 
 def _gather(windows: Sequence[Evidence]) -> tuple[Array, Array, Array]:
