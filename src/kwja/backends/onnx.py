@@ -41,6 +41,7 @@ class OnnxBackend:
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # it keeps a plan for every input shape that it has seen
+        options.enable_cpu_mem_arena = False  # each graph would keep the most that it has ever needed
         if any(path.is_symlink() for path in bundle.weight_files):  # it refuses a link that leaves the graph's folder
             weights = {path.name: np.fromfile(path, np.uint8) for path in bundle.weight_files}
             sizes = [len(content) for content in weights.values()]

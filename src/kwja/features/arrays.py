@@ -22,6 +22,10 @@ def log_softmax(logits: Array) -> Array:
     return result
 
 
+def concatenate(parts: Sequence[Arrays]) -> Arrays:
+    return parts[0] if len(parts) == 1 else {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
 def collate(examples: Sequence[Arrays]) -> Arrays:
     """Stack examples, padding every axis with zeros. In every array, inputs and targets alike, zero is harmless."""
     batch = {}

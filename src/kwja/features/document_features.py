@@ -20,7 +20,7 @@ _FARTHEST = 300
 
 
 def _buckets(edges: tuple[int, ...]) -> Array:
-    return np.searchsorted(edges, np.arange(_FARTHEST + 1), side="right")
+    return np.searchsorted(edges, np.arange(_FARTHEST + 1), side="right").astype(np.int16)
 
 
 _DISTANCE = _buckets((2, 3, 4, 6, 9, 14, 22, 36, 60, 120))
@@ -92,9 +92,9 @@ def _gather(windows: Sequence[Evidence]) -> tuple[Array, Array, Array]:
     ends = counts.cumsum()
     logits = np.full((ends[-1], SLOTS, max(window.logits.shape[-1] for window in windows)), FORBIDDEN, np.float32)
     for window, end in zip(windows, ends.tolist(), strict=True):
-        logits[end - len(window.states) : end, :, : window.logits.shape[-1]] = window.logits
+        logits[end - len(window.states) : end, :, : window.logits.shape[-1]] = log_softmax(window.logits)
     firsts = ends - counts - [window.context for window in windows]
-    return log_softmax(logits), firsts.repeat(counts), ends.repeat(counts)
+    return logits, firsts.repeat(counts), ends.repeat(counts)
 
 
 class _History:
@@ -148,12 +148,12 @@ def _pack(shapes: Sequence[Sequence[int]], tables: Sequence[Sequence[Array]], fi
     """One feature for each table of values that count together."""
     columns = []
     for shape, values in zip(shapes, tables, strict=True):
-        code = values[0]
+        code = values[0].astype(np.int16)
         for size, value in zip(shape[1:], values[1:], strict=True):
             code = code * size + value
-        columns.append(code + first)
+        columns.append((code + first).astype(np.int16))
         first += prod(shape)
-    return np.stack(columns, axis=-1, dtype=np.int32)
+    return np.stack(columns, axis=-1)
 
 
 def _near(buckets: Array, distances: Array) -> Array:
@@ -178,7 +178,7 @@ def _pair_features(
     units: Referents, places: Places, candidates: Array, is_seen: Array, subjects: Array, history: Array
 ) -> Array:
     rows = np.arange(len(candidates))
-    own, other = Referents(*(column[:, None] for column in units)), Referents(*np.array(units)[:, candidates])
+    own, other = Referents(*(column[:, None] for column in units)), Referents(*np.array(units).take(candidates, axis=1))
     distances, gaps = rows[:, None] - candidates, own.sentence - other.sentence
     matches = (
         (own.name == other.name)

@@ -99,7 +99,7 @@ def describe(sentences: Sequence[Sentence]) -> Referents:
                 )
             )
             before = words[-1].standard
-    return Referents(*np.array(rows).T)
+    return Referents(*np.array(rows, dtype=np.int32).T.copy())
 
 
 class Places(NamedTuple):

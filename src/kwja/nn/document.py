@@ -51,8 +51,13 @@ class DocumentNetwork(nn.Module):
         pair_traits: Tensor,
         window_scores: Tensor,
     ) -> dict[str, Tensor]:
-        scores = window_scores.clamp(min=UNSEEN)
-        own = torch.cat([self.traits(phrase_traits.int()).sum(-2), scores[..., :SPECIALS].exp().flatten(2)], dim=-1)
+        read = self.read(phrase_states, phrase_traits, window_scores)
+        return self.link(read["sources"], read["targets"], referents, pair_traits, window_scores)
+
+    def read(self, phrase_states: Tensor, phrase_traits: Tensor, window_scores: Tensor) -> dict[str, Tensor]:
+        """Each base phrase in the light of the whole section: as what links, and as what is linked to."""
+        specials = window_scores[..., :SPECIALS].exp().flatten(2)
+        own = torch.cat([self.traits(phrase_traits.int()).sum(-2), specials], dim=-1)
         states = (self.states(self.dropout(phrase_states.float())) + self.own(own)).tanh()
         positions = torch.arange(states.shape[1], device=states.device)
         lengths = (phrase_traits[..., 0] > 0).sum(1, keepdim=True)
@@ -60,10 +65,16 @@ class DocumentNetwork(nn.Module):
         for layer in self.layers:
             states = states + layer(self.dropout(states), mirror)
         states = self.dropout(states)
+        return {"sources": self.source(states), "targets": self.target(states)}
 
-        source, query, specials = self.source(states).split([*self.sizes, SLOTS * SPECIALS], dim=-1)
-        targets = pick(self.target(states), referents.flatten(1)).unflatten(1, (-1, features.CANDIDATES))
-        target, key = targets.split(self.sizes, dim=-1)
+    def link(
+        self, sources: Tensor, targets: Tensor, referents: Tensor, pair_traits: Tensor, window_scores: Tensor
+    ) -> dict[str, Tensor]:
+        """`targets` are the whole section's; the other arguments may be some of its rows."""
+        scores = window_scores.clamp(min=UNSEEN)
+        source, query, specials = sources.split([*self.sizes, SLOTS * SPECIALS], dim=-1)
+        offered = pick(targets, referents.flatten(1)).unflatten(1, (-1, features.CANDIDATES))
+        target, key = offered.split(self.sizes, dim=-1)
         said = scores[..., SPECIALS:].transpose(2, 3) / -UNSEEN + 1
         pairs = self.pair(torch.cat([self.pair_traits(pair_traits.int()).sum(-2), said], dim=-1))
         additive = self.output((pairs + source[:, :, None] + target).relu())

@@ -27,7 +27,12 @@ _TREE_FEATURES = 5
 
 
 class WordNetwork(Network):
-    GRAPHS: ClassVar[dict[str, str]] = {"words": "first_pieces", "base_phrases": "heads", "document": "referents"}
+    GRAPHS: ClassVar[dict[str, str]] = {
+        "words": "first_pieces",
+        "base_phrases": "heads",
+        "document": "phrase_traits",
+        "far_links": "referents",
+    }
     PADDED_AXES: ClassVar[dict[str, tuple[int, ...]]] = {
         TRANSITIONS: (),
         **dict.fromkeys((ARCS.name, DISCOURSE.name), (0, 1)),
@@ -139,22 +144,19 @@ class WordNetwork(Network):
         in_reach = (gaps >= 0) & (sentence_numbers > 0)[:, None]
         return outputs | self._cohesion(states, pairs, in_reach & (offsets < 0), in_reach & (offsets != 0), hint)
 
-    def document(
-        self,
-        phrase_states: Tensor,
-        phrase_traits: Tensor,
-        referents: Tensor,
-        pair_traits: Tensor,
-        window_scores: Tensor,
+    def document(self, phrase_states: Tensor, phrase_traits: Tensor, window_scores: Tensor) -> dict[str, Tensor]:
+        outputs: dict[str, Tensor] = self.document_pass.read(phrase_states, phrase_traits, window_scores)
+        return outputs
+
+    def far_links(
+        self, sources: Tensor, targets: Tensor, referents: Tensor, pair_traits: Tensor, window_scores: Tensor
     ) -> dict[str, Tensor]:
-        outputs: dict[str, Tensor] = self.document_pass(
-            phrase_states, phrase_traits, referents, pair_traits, window_scores
-        )
+        outputs: dict[str, Tensor] = self.document_pass.link(sources, targets, referents, pair_traits, window_scores)
         return outputs
 
     @property
     def graphs(self) -> list[str]:
-        return [name for name in self.GRAPHS if name != "document" or self.document_pass]
+        return [name for name in self.GRAPHS if name not in ("document", "far_links") or self.document_pass]
 
     def _cohesion(
         self, states: Tensor, pairs: Tensor, earlier: Tensor, candidates: Tensor, hint: tuple[Tensor, Tensor] | None

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from kwja.backends import Backend
 from kwja.bundle import Bundle
 from kwja.document import Document
-from kwja.features.arrays import Arrays
+from kwja.features.arrays import Arrays, concatenate
 from kwja.features.char_features import CharFeaturizer
 from kwja.stages.batching import run_char_windows
 from kwja.tasks import registry, segmentation
@@ -59,4 +57,4 @@ class CharStage:
             for index, window, outputs in batch:
                 core = slice(window.core_start - window.start, window.core_end - window.start)
                 cores[index].append({name: rows[core] for name, rows in self._inventory.arrange(outputs).items()})
-        return [{name: np.concatenate([core[name] for core in own]) for name in own[0]} for own in cores]
+        return list(map(concatenate, cores))

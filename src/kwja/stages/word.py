@@ -1,13 +1,14 @@
 """The word module: from words to tags, entities, base phrases and the relations between them."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, islice
 from typing import TypeVar
 
 from kwja.backends import Backend
 from kwja.bundle import Bundle
 from kwja.document import Document, Sentence
 from kwja.features import document_features
-from kwja.features.arrays import Arrays
+from kwja.features.arrays import Arrays, concatenate
 from kwja.features.document_features import Evidence
 from kwja.features.word_features import WordFeaturizer
 from kwja.features.word_windows import join_parts, split_long, window_spans
@@ -18,6 +19,11 @@ from kwja.text import parentheses
 from kwja.text.user_dictionary import UserDictionary
 
 Unit = TypeVar("Unit")
+_OF_A_SECTION, _OF_ROWS = (
+    ("phrase_states", "phrase_traits", "window_scores"),
+    ("referents", "pair_traits", "window_scores"),
+)
+_ROWS = 64
 
 
 class Reshaped:
@@ -83,9 +89,7 @@ class WordStage:
                 if _may_omit(text.sentences)
             )
             for batch in batched(sections, self._backend.batch_size):
-                for section in batch:
-                    section.heads = self._inventory.heads
-                self._run("document", [section.inputs.arrays for section in batch], batch, on_sections)
+                self._read_sections(batch, on_sections)
         for text in texts:
             if isinstance(text, Reshaped):
                 text.restore()
@@ -121,15 +125,34 @@ class WordStage:
                     own.append(far_links.evidence(window, arrays))
         return evidence
 
+    def _read_sections(self, sections: list[Section], tasks: list[Task[Section]]) -> None:
+        """Pairs are scored a few rows at a time, as those of a whole section would take much memory."""
+        inputs = [section.inputs.arrays for section in sections]
+        read = self._backend.run("document", [{name: arrays[name] for name in _OF_A_SECTION} for arrays in inputs])
+        parts = [
+            [
+                {"sources": states["sources"][rows], "targets": states["targets"]}
+                | {name: arrays[name][rows] for name in _OF_ROWS}
+                for start in range(0, len(arrays["referents"]), _ROWS)
+                for rows in [slice(start, start + _ROWS)]
+            ]
+            for arrays, states in zip(inputs, read, strict=True)
+        ]
+        outputs = iter(self._backend.run("far_links", list(chain.from_iterable(parts))))
+        for section, own in zip(sections, parts, strict=True):
+            section.heads, scored = self._inventory.heads, concatenate(list(islice(outputs, len(own))))
+            for task in tasks:
+                task.decode(section, self._inventory.arrange(scored))
+
     def _chosen(self, tasks: Sequence[Task[Unit]], given: Collection[str]) -> list[Task[Unit]]:
         """A model that is older than a task has no head for it."""
         return [
             task for task in tasks if task.NAME not in given and all(head.name in self._heads for head in task.HEADS)
         ]
 
-    def _run(self, graph: str, inputs: list[Arrays], batch: list[Unit], tasks: list[Task[Unit]]) -> list[Arrays]:
+    def _run(self, graph: str, inputs: list[Arrays], batch: list[Window], tasks: list[Task[Window]]) -> list[Arrays]:
         outputs = list(map(self._inventory.arrange, self._backend.run(graph, inputs)))
-        for unit, arrays in zip(batch, outputs, strict=True):
+        for window, arrays in zip(batch, outputs, strict=True):
             for task in tasks:
-                task.decode(unit, arrays)
+                task.decode(window, arrays)
         return outputs

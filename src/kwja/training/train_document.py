@@ -48,8 +48,9 @@ def train_document(settings: Settings) -> None:
     is_same = start.manifest.heads.get("document") == settings.heads
     weights = {name: tensor for name, tensor in load_weights(start).items() if is_same or not name.startswith(_PREFIX)}
     network.load_state_dict(weights, strict=False)
+    shares = {path: share_of(path, settings.corpus_shares) for path in paths}
     examples = [
-        (example, share_of(path, settings.corpus_shares)) for path in paths for example in read_examples(path, start)
+        (each, max(share, 1)) for path, share in shares.items() for each in read_examples(path, start, min(share, 1))
     ]
 
     def batches(rng: random.Random) -> Iterator[Arrays]:

@@ -43,28 +43,33 @@ class Read(NamedTuple):
     parts: list[tuple[int, Labelled]]  # with where each starts
 
 
-def read_examples(path: Path, model: Bundle) -> list[Arrays]:
-    found = cached(f"windows {model.fingerprint}", [path, *source_of(*ANALYSING)], partial(_read, path, model))
+def read_examples(path: Path, model: Bundle, share: float = 1.0) -> list[Arrays]:
+    """Of that share of the file's documents, as reading them is the dearer part of training."""
+    found = cached(
+        f"windows {model.fingerprint} {share}", [path, *source_of(*ANALYSING)], partial(_read, path, model, share)
+    )
     return list(map(_example, found))
 
 
-def _groups(count: int, sizes: Sequence[int], rng: random.Random) -> Iterator[list[int]]:
-    order = rng.sample(range(count), count)
+def _groups(count: int, sizes: Sequence[int], share: float, rng: random.Random) -> Iterator[list[int]]:
+    order = rng.sample(range(count), round(count * share))
     while order:
         yield [order.pop() for _ in range(min(rng.choice(sizes), len(order)))]
 
 
-def _read(path: Path, model: Bundle) -> list[Read]:
+def _read(path: Path, model: Bundle, share: float) -> list[Read]:
     word, rng = WordStage(model, OnnxBackend(model)), random.Random(0)
     if not labelled.is_labelled_text(path):
         golds = parse_gold(path)
-        return [_read_gold([golds[index] for index in group], word) for group in _groups(len(golds), _JOINED, rng)]
+        return [
+            _read_gold([golds[index] for index in group], word) for group in _groups(len(golds), _JOINED, share, rng)
+        ]
     records = labelled.read_labelled(path)
     if not any(record.questions for record in records):
         raise InputError(f"{path} has no questions to learn from")
     char, featurize = CharStage(bundled("char"), OnnxBackend(bundled("char"))), WordFeaturizer(model.tokenizer, {})
     found = []
-    for group in _groups(len(records), _JOINED_LABELLED, rng):
+    for group in _groups(len(records), _JOINED_LABELLED, share, rng):
         document, parts = Document(""), []
         for record in map(records.__getitem__, group):
             parts.append(
@@ -107,7 +112,7 @@ def _read_gold(golds: list[Document], word: WordStage) -> Read:
 def _example(read: Read) -> Arrays:
     section = section_of(read.document.text, read.document.sentences, read.evidence)
     targets = _partial_targets(section, read) if read.parts else far_links.targets(section)
-    return section.inputs.arrays | targets | {"pair_traits": section.inputs.arrays["pair_traits"].astype(np.int16)}
+    return section.inputs.arrays | targets
 
 
 def _partial_targets(section: Section, read: Read) -> Arrays:
