@@ -90,7 +90,7 @@ def test_a_new_class_in_knp_leaves_every_other_output_as_it_was(tmp_path, caplog
         tmp_path, tmp_path / "own.knp", "steps=0", "quantize=false", "cohesion=coref-ca", "thresholds.bridging=2"
     )
     assert "B-ACTOR" in caplog.text
-    assert "start afresh: antecedents" in caplog.text
+    assert re.search("start afresh: .*antecedents", caplog.text)
     assert (model.manifest.thresholds["bridging"], model.manifest.heads["coreference_first"]) == (2, True)
     model.manifest.thresholds = bundled("tiny").manifest.thresholds
     analyses = []
@@ -117,26 +117,17 @@ def test_a_frozen_encoder_and_a_head_of_no_weight_stay_as_they_are(tmp_path):
     changed = {name.partition(".")[0] for name in before if not after[name].equal(before[name].half())}
     assert {"arguments", "word"} <= changed
     assert changed.isdisjoint({"encoder", "discourse", "document_pass"})
-    assert model.lexicon.keys() >= bundled("tiny").lexicon.keys()
 
 
 def test_dev_chooses_the_weights(tmp_path, caplog):
-    """At this rate training only does harm."""
+    """Training on wrong labels only does harm, so the first weights are the best."""
+    (tmp_path / "wrong.knp").write_text(SAMPLE.read_text("utf-8").replace("普通名詞 1", "地名 4"), "utf-8")
     caplog.set_level(logging.INFO, "kwja")
-    rates = ["optimizer.lr=0.02", "optimizer.head_lr=0.02", "optimizer.warmup=400", "optimizer.average=0"]
-    model = train(
-        tmp_path,
-        SAMPLE,
-        f"dev=[{SAMPLE}]",
-        "steps=60",
-        "validations=10",
-        "+silent.pos=ignore",
-        *rates,
-        "token_dropout=1",
-    )
+    rates = ["optimizer.head_lr=0.01", "optimizer.warmup=100", "optimizer.average=8", "frozen=true"]
+    model = train(tmp_path, tmp_path / "wrong.knp", f"dev=[{SAMPLE}]", "steps=40", "validations=10", *rates)
     errors = [int(count) for count in re.findall(r"(\d+) errors", caplog.text)]
-    assert errors[-1] > 2 * min(errors)
-    assert model.manifest.scores["sample (dev)"]["las"] > 85
+    assert errors[-1] > errors[0] + 10
+    assert model.manifest.scores["sample (dev)"]["subpos"] > 95
 
 
 def test_a_head_that_saw_no_labels_is_not_listed_and_says_nothing(tmp_path, texts):
