@@ -3,7 +3,7 @@
 init: char
 silent: {boundaries: trust, normalization: trust}
 corpus_shares: {kwdlc: 3.0, wac: 2.5}
-steps: 4000
+steps: 2000
 validations: 1  # dev has none of what this step teaches
 batch_tokens: 4096
 encoder: {hidden_dropout_prob: 0.0}

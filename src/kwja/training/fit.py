@@ -24,7 +24,7 @@ from kwja.training.settings import Settings
 
 CHECKPOINT_INTERVAL = timedelta(minutes=10)
 _LATEST, _BEST = "checkpoint", "best"
-_AVERAGED_EVERY = 4  # steps
+_AVERAGED_EVERY = 5  # steps. Lightning counts each optimizer's, so with two of them an even number never comes
 
 
 def fit(module: BaseModule, settings: Settings, dev: list[Batch]) -> bool:
