@@ -15,6 +15,6 @@ shares: {kwdlc: 16, wac: 14, aozora: 12, chat_persona: 8, chat_films: 2, chat_mu
 typo_rate: 0.7  # the share of lines that get a typo
 typo_rates: {aozora: 0.2}  # times that, by file: published fiction has few typos, and many odd spellings that are meant
 clipped_rates: {chat_persona: 0.1, chat_multiparty: 0.1}  # the share of lines that are rewritten as casual speech
-least_threshold: 0.8  # fiction changes more readily than the dev corpora do
+least_threshold: 0.87  # fiction changes more readily than the dev corpora do
 screen: {width: 48, epochs: 4, dropout: 0.0, weight_decay: 0.05}
 judge: {width: 128, epochs: 10, dropout: 0.3, weight_decay: 0.2}
