@@ -50,6 +50,8 @@ class ReadingFeaturizer:
 def _hear(text: str, tokens: Sequence[Token], index: int, start: int, end: int) -> tuple[str, str]:
     """Sudachi's reading of a span that starts in the token at `index`, and how its tokens fit the span."""
     first = tokens[index]
+    if first.tags[0] == "補助記号":  # it reads signs as きごう
+        return "", ""
     is_name = first.tags[1] == "固有名詞"
     if first.start == start and first.end == end:
         return first.reading, "name" if is_name else "word"

@@ -9,7 +9,7 @@ VOWEL_OF = {kana: vowel for row in (*ROWS, "ぁぃぅぇぉ") for kana, vowel in
     zip("やゆよゃゅょわを", "あうおあうおあお", strict=True)
 )
 
-_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヴ"))}
+_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヴ") + 1)}
 _TO_KATAKANA = {hiragana: katakana for katakana, hiragana in _TO_HIRAGANA.items()}
 
 
@@ -29,5 +29,6 @@ UNVOICED = _in_both_scripts(
     "がぎぐげござじずぜぞだぢづでどぱぴぷぺぽばびぶべぼ", "かきくけこさしすせそたちつてとはひふへほはひふへほ"
 )
 VOICED = {plain: voiced for voiced, plain in UNVOICED.items()}
+HALF_VOICED = dict(zip("はひふへほ", "ぱぴぷぺぽ", strict=True))
 LARGE = _in_both_scripts("ぁぃぅぇぉっゃゅょゎ", "あいうえおつやゆよわ") | {"ヵ": "カ", "ヶ": "ケ"}
 SMALL = {large: small for small, large in LARGE.items()}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from kwja.lexicon.kana import UNVOICED, to_hiragana
+from kwja.lexicon.kana import HALF_VOICED, UNVOICED, to_hiragana
 from kwja.lexicon.old_kanji import modernize
 
 KANJI = re.compile("[々〆\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
@@ -19,7 +19,6 @@ _DRAWLS = "ぁぃぅぇぉっー"  # which a standard spelling leaves out
 _LONGEST_PIECE = 6
 _LONGEST_ALIGNED = 32
 _CLIPS = re.compile("[つち][かきくけこさしすせそたちつてとはひふへほ]|く[かきくけこ]").match
-_HALF_VOICED = dict(zip("はひふへほ", "ぱぴぷぺぽ", strict=True))
 
 
 class Sounds(NamedTuple):
@@ -119,5 +118,5 @@ def joined(first: str, second: str) -> tuple[str, str]:
     if len(first) > 1 and _CLIPS(first[-1] + second[0]):
         first = first[:-1] + "っ"
     if first.endswith(("っ", "ん")):
-        second = _HALF_VOICED.get(second[0], second[0]) + second[1:]
+        second = HALF_VOICED.get(second[0], second[0]) + second[1:]
     return first, second

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kwja.lexicon import dictionary, kanji, latin, sudachi
+from kwja.lexicon import counters, dictionary, kanji, latin, sudachi
 from kwja.lexicon.kana import to_hiragana
 from kwja.lexicon.kanji import KANJI as KANJI
 from kwja.lexicon.numbers import number_readings
@@ -15,6 +15,7 @@ MAX_CANDIDATES = 8
 COPY = "<copy>"  # the word reads itself
 is_kana = re.compile("[ぁ-ゔー]+").fullmatch
 _STEM = re.compile(f"(.*{KANJI.pattern})[ぁ-ゔー]+")
+_WITH_PARTICLE = re.compile(f"({KANJI.pattern}+)([のにともでか]|まで|でも|から)")
 _RUNS = re.compile(f"[0-9]+(?:[.,][0-9]+)*|{latin.WORD.pattern}|(?:{KANJI.pattern}|ヶ)+[ぁ-ゔ]*|.")
 _INFLECTING = ("動詞", "形容詞", "形状詞")
 _LONGEST = 48  # a longer word is read in pieces, in one way
@@ -58,7 +59,10 @@ def candidates(surface: str, lexicon: Lexicon, heard: str = "", fit: str = "") -
     own = dictionary.lookup(modern) or dictionary.lookup(surface)
     entries = {entry.reading: entry for entry in reversed(own) if is_kana(entry.reading)}
     rules = {reading: min(3 + index, 4) for index, reading in enumerate(number_readings(modern))}
-    listed = _listed(modern, with_stems=not entries) if has_kanji else {}
+    if counted := counters.read_counted(modern):
+        rules[counted] = 3
+    may_be_voiced = any(entry.conjugation_type.startswith("ナ") for entry in own)
+    listed = _listed(modern, with_stems=may_be_voiced or not entries) if has_kanji else {}
     is_listed = bool(entries or rules or set(listed.values()) - set(kanji.NAMES))
     guesses = _guesses(modern, is_listed=is_listed) if has_kanji else {}
     if not has_kanji and not rules:
@@ -80,7 +84,7 @@ def candidates(surface: str, lexicon: Lexicon, heard: str = "", fit: str = "") -
             guesses.get(reading, ""),
             reading == heard,
             fit,
-            _shape(modern, reading) if has_kanji else "",
+            shape_of(modern, reading) if has_kanji else "",
         )
         for reading in ordered[:MAX_CANDIDATES]
     )
@@ -95,6 +99,11 @@ def _listed(surface: str, *, with_stems: bool) -> dict[str, str]:
             fitting = [entry for entry in entries if entry.tags[0] in _INFLECTING or "形状詞" in entry.tags[2]]
             if found := [(entry, to_hiragana(surface[end:])) for entry in fitting]:
                 break
+    if (joined := _WITH_PARTICLE.fullmatch(surface)) and not found:  # JUMAN makes one word of 他の and 何時まで
+        nouns = [
+            entry for entry in sudachi.lookup(joined[1]) if entry.tags[1] == "普通名詞" or entry.tags[0] == "代名詞"
+        ]
+        found = [(entry, joined[2]) for entry in nouns]
     kinds: dict[str, set[str]] = {}
     for entry, ending in sorted(found, key=lambda pair: pair[0].tags[1] == "固有名詞"):
         if is_kana(entry.reading) and entry.tags[0] != "補助記号":
@@ -143,7 +152,7 @@ def _read_pieces(run: str) -> Iterator[str]:
             unknown += piece
 
 
-def _shape(surface: str, reading: str) -> str:
+def shape_of(surface: str, reading: str) -> str:
     on, others, _, _ = kanji.sounds(surface[0])
     plain = kanji.unvoiced(reading)
     is_on = (

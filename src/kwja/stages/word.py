@@ -73,6 +73,7 @@ class WordStage:
         self._featurize = WordFeaturizer(bundle.tokenizer, bundle.lexicon)
         self._inventory = bundle.inventory
         self._heads = {*bundle.manifest.labels, *bundle.manifest.untrained}
+        self._is_format_1 = bundle.manifest.format_version == 1
         self._backend = backend
         self._words_only = words_only
         self._user_dictionary = user_dictionary
@@ -109,6 +110,7 @@ class WordStage:
             batch, inputs = [window for _, window in pairs], []
             for window in batch:
                 window.heads, window.user_dictionary = self._inventory.heads, self._user_dictionary
+                window.is_format_1 = self._is_format_1
                 arrays, window.candidates = self._featurize(window.words)
                 inputs.append(arrays)
             outputs = self._run("words", inputs, batch, on_words)

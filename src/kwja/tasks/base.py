@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from kwja.document import BasePhrase, Document, Sentence, Word
 from kwja.features.arrays import Arrays
@@ -15,6 +15,12 @@ from kwja.text.user_dictionary import UserDictionary
 
 Items = dict[str, set[Hashable]]  # by score name; the score is the F1 of predicted items against gold ones
 Unit_contra = TypeVar("Unit_contra", contravariant=True)
+
+
+class Unscored(NamedTuple):
+    """An item that gives no answer. Where the gold has it, the items that start there are left out of the score."""
+
+    start: int
 
 
 class Task(Protocol[Unit_contra]):
@@ -62,7 +68,8 @@ class Window:
     context: int = 0
     heads: Mapping[str, Head] = field(default_factory=dict)  # those that the model has learnt, with its own labels
     user_dictionary: UserDictionary | None = None
-    candidates: Sequence[Sequence[Candidate]] = ()  # each word's possible readings, from the featurizer
+    candidates: Sequence[tuple[Candidate, ...]] = ()  # each word's possible readings, from the featurizer
+    is_format_1: bool = False  # the model has learnt only the candidates of JUMAN, its lexicon and the rules
 
     @cached_property
     def words(self) -> list[Word]:

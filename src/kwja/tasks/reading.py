@@ -1,15 +1,18 @@
 """Readings, chosen among each word's candidates, and the lemma and semantics that follow from them."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
-from kwja.document import Document, Word
-from kwja.features.arrays import Arrays
-from kwja.lexicon import lemmas, readings
+from kwja.document import Document, Sentence, Word
+from kwja.features import reading_cues
+from kwja.features.arrays import Array, Arrays, log_softmax
+from kwja.lexicon import kanji, latin, lemmas, readings
 from kwja.lexicon.kana import to_hiragana
-from kwja.tasks.base import Items, Window
+from kwja.tasks import number_phrases
+from kwja.tasks.base import Items, Unscored, Window
 from kwja.tasks.heads import Head
 from kwja.text.folding import fold
 
@@ -17,6 +20,14 @@ READING = Head("reading", tuple(f"candidate {number}" for number in range(readin
 NAME = "reading"
 HEADS = (READING,)
 GIVEN: tuple[str, ...] = ()
+
+_NETWORK_WEIGHT = 0.5
+_UNLEARNT_SCORE = -0.5  # a log probability
+_PLACES = np.arange(readings.MAX_CANDIDATES)
+_JAPANESE = re.compile(f"[ぁ-ヶｦ-ﾝ]|{kanji.KANJI.pattern}")
+_LATIN_PHRASE = re.compile("[A-Za-z]_[a-z]+(?:_[A-Za-z]|[.?!])")
+_ADDRESS = re.compile(r"://|^www\.|\w@\w")
+_GESTURE = re.compile(f"[(（]?({kanji.KANJI.pattern})[)）]?|[wｗ]+|(?=.*[A-Za-z])(?=.*[^A-Za-z0-9%.&/+-]).{{3,}}")
 
 
 def gold_readings(word: Word) -> list[str]:
@@ -64,30 +75,68 @@ def targets(window: Window) -> Arrays:
 
 def decode(window: Window, outputs: Arrays) -> None:
     """Follows `morphology.decode`. A reading or lemma that a word has already is the user's, and stays."""
-    scores = outputs[READING.name].tolist()
-    for index in range(window.first_word, len(window.words)):
-        word = window.words[index]
-        word.reading = word.reading or readings.spell(_choose(window.candidates[index], scores[index]), word.standard)
-        lemma, word.semantics, word.homographs = lemmas.identify(
-            word.standard, word.reading, word.pos, word.subpos, word.conjugation_type, word.conjugation_form
-        )
-        word.lemma = word.lemma or lemma
+    best = _choose(window, outputs[READING.name])
+    for sentence, rows in window.word_spans():
+        words = sentence.words
+        chosen = [
+            readings.spell(choices[choice].reading, word.standard)
+            for word, choices, choice in zip(words, window.candidates[rows], best[rows], strict=True)
+        ]
+        number_phrases.correct(words, chosen)
+        is_foreign = _is_foreign(sentence)
+        for word, reading in zip(words, chosen, strict=True):
+            word.reading = word.reading or (word.standard if is_foreign else _of_sign(word) or reading)
+            lemma, word.semantics, word.homographs = lemmas.identify(
+                word.standard, word.reading, word.pos, word.subpos, word.conjugation_type, word.conjugation_form
+            )
+            word.lemma = word.lemma or lemma
 
 
-def _choose(candidates: Sequence[readings.Candidate], scores: list[float]) -> str:
-    totals = [
-        score + 2 * each.is_heard - 3 * (not each.seen and not each.rank)
-        for each, score in zip(candidates, scores, strict=False)
-    ]
-    return candidates[totals.index(max(totals))].reading
+def _choose(window: Window, scores: Array) -> list[int]:
+    """The network knows the meaning of the context, and the linear model the habits of each word."""
+    rows = [row for row, choices in enumerate(window.candidates) if len(choices) > 1 and row >= window.first_word]
+    best = np.zeros(len(window.words), dtype=int)
+    if asked := {window.words[row]: window.candidates[row] for row in rows}:
+        is_open = np.array(list(map(len, asked.values())))[:, None] > _PLACES
+        is_learnt = is_open.copy()
+        if window.is_format_1:
+            is_learnt[is_open] = [bool(each.seen or each.rank or each.rule) for own in asked.values() for each in own]
+        opinions = log_softmax(np.where(is_learnt, scores[rows], -1e4))
+        totals = np.where(is_open, _NETWORK_WEIGHT * np.where(is_learnt, opinions, _UNLEARNT_SCORE), -np.inf)
+        totals[is_open] += reading_cues.votes(reading_cues.cues([each.words for each in window.sentences], asked))
+        best[rows] = totals.argmax(-1)
+    return list(best.tolist())
+
+
+def _is_foreign(sentence: Sentence) -> bool:
+    """Whether it is a sentence in Latin letters, and not just a name."""
+    text = sentence.text
+    return not _JAPANESE.search(text) and bool(_LATIN_PHRASE.search(fold(text.replace(" ", "_"))))
+
+
+def _of_sign(word: Word) -> str:
+    """A kaomoji, a laugh or an address reads itself. In (笑) and (泣), the kanji is a native word."""
+    if word.pos != "特殊" and not _ADDRESS.search(word.standard):
+        return ""
+    if gesture := _GESTURE.fullmatch(word.standard):
+        return kanji.guess(word.standard, "kun") if gesture[1] else word.standard
+    return word.standard if _ADDRESS.search(word.standard) else ""
 
 
 def items(document: Document) -> Items:
     words = document.words
     return {
-        "reading": {(word.start, word.end, fold(word.reading).split("/")[0]) for word in words},
+        "reading": set(map(_item, words)),
         "lemma": {(word.start, word.end, fold(word.lemma)) for word in words},
     }
+
+
+def _item(word: Word) -> tuple[int | str, ...]:
+    """The corpora leave most Latin words unread."""
+    reading = fold(word.reading)
+    if latin.WORD.search(reading) and reading.lower() == to_hiragana(fold(word.standard)).lower():
+        return Unscored(word.start)
+    return word.start, word.end, reading.split("/")[0]
 
 
 def marked(document: Document) -> tuple[Head, ...]:

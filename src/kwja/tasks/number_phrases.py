@@ -1,0 +1,128 @@
+"""Readings of the numbers in a tagged sentence, which follow a grammar more closely than a model learns it."""
+
+import re
+from collections.abc import Sequence
+
+from kwja.document import Word
+from kwja.lexicon import counters, kanji
+from kwja.lexicon.kana import HALF_VOICED
+from kwja.lexicon.numbers import digit_by_digit, read_number, to_arabic
+from kwja.lexicon.old_kanji import modernize
+from kwja.text.folding import fold
+
+_STARTS = frozenset("0123456789０１２３４５６７８９〇一二三四五六七八九十百千何数幾")
+_REACH = 12  # words on each side that a date or a telephone number may take
+_DASH = "[-‐‑–−ー]"
+_CODE = re.compile(rf"[0-9]{{2,4}}(?:{_DASH}[0-9]{{2,4}}){{2,}}|0[0-9]+{_DASH}[0-9]+|(?<=〒)[0-9]+{_DASH}[0-9]+")
+_DATE = re.compile(r"(?<![0-9/])([12][0-9]{3})([-/.])(0?[1-9]|1[0-2])\2(0?[1-9]|[12][0-9]|3[01])(?![0-9/])")
+_TIME = re.compile("(?<![0-9:])([01]?[0-9]|2[0-4])(:)([0-5][0-9])(?::([0-5][0-9]))?(?![0-9:])")
+_IN_A_ROW = re.compile("一二|二三|三四|四五|五六|六七|七八|八九")
+_SPAN_OF_TIME = re.compile("中|間|目|分|[あ当]たり|[でも]|[おご]|半|ずつ|だけ|かけ|かか|に?[0-9一二三何数]")
+_MINUTES_BEFORE = re.compile("(?:時|時間|約|あと|徒歩|歩いて|車で|まで|毎日|たった|わずか)$")
+_MINUTES_AFTER = re.compile("間|後|前|ほど|程|[くぐ]らい|以[内上]|かか|おき|ごと|遅[れ刻]|待|経|過ぎ|ずつ|だけ|休憩")
+_WHAT_TIME = re.compile("何時(?:まで|から|ごろ)?")  # いつ is written in kana today
+_PARTS_AFTER = re.compile("咲き|丈|袖|刈り|粥|目|[0-9一-九]厘")
+
+
+def correct(words: Sequence[Word], readings: list[str]) -> None:
+    """`readings` are the model's choices."""
+    for index, word in enumerate(words):
+        if word.standard[:1] in _STARTS and word.subpos not in kanji.NAMES:
+            before, after = (
+                [modernize(fold(each.standard)) for each in part]
+                for part in (words[max(index - _REACH, 0) : index], words[index + 1 : index + _REACH])
+            )
+            _correct_one(words, readings, index, "".join(before), after)
+
+
+def _correct_one(words: Sequence[Word], readings: list[str], index: int, before: str, after: list[str]) -> None:
+    word = words[index]
+    number = modernize(fold(word.standard))
+    is_arabic = number[0].isascii()
+    if not (plain := read_number(number)):
+        if number == "十分" and (_MINUTES_BEFORE.search(before) or _MINUTES_AFTER.match("".join(after))):
+            readings[index] = counters.read_counted(number)
+        elif _WHAT_TIME.fullmatch(number) and not "".join(after).startswith(("も", "でも", "の間", "しか")):
+            readings[index] = "なんじ" + number[2:]
+        elif is_arabic or word.subpos == "数詞":
+            readings[index] = _read_compound(number) or readings[index]
+        return
+    if is_arabic and (fixed := _in_a_pattern(before, number, "".join(after))):
+        readings[index] = fixed
+    elif after and _may_count(number, word, after[0], words[index + 1]):
+        chosen = readings[index], readings[index + 1]
+        readings[index : index + 2] = _count(before, number, after[0], "".join(after[1:]), chosen)
+    elif is_arabic or (len(number) > 1 and word.subpos == "数詞" and not re.match(plain[:2], readings[index])):
+        following = readings[index + 1] if after and words[index + 1].pos in ("名詞", "接尾辞") else ""
+        readings[index] = "ぜろ" if number == "0" else counters.clip(plain, following, is_loan=True)[0]
+    elif readings[index].endswith("っ") and not (after and re.match("[か-とぱ-ぽ]", readings[index + 1])):
+        readings[index] = plain
+
+
+def _may_count(number: str, word: Word, counter: str, following: Word) -> bool:
+    if following.subpos == "名詞性名詞助数辞":
+        return word.subpos == "数詞" or number not in "何数幾"
+    is_noun = following.pos in ("名詞", "接尾辞", "特殊", "未定義語") and following.subpos not in kanji.NAMES
+    return is_noun and word.subpos == "数詞" and counters.is_counter(counter)
+
+
+def _count(before: str, number: str, counter: str, after: str, chosen: tuple[str, str]) -> tuple[str, str]:
+    """The model decides only what the grammar leaves open."""
+    plain, is_kanji = read_number(number), not number[0].isascii()
+    if counter == "分" and re.match("の[0-9一-九十百]", after) and not before.endswith("時"):
+        return plain, "ぶん"
+    if counter == "分" and (
+        before.endswith(("割", "寸")) or _PARTS_AFTER.match(after) or (is_kanji and chosen[1] == "ぶ")
+    ):
+        return plain, "ぶ"
+    if counter == "日" and plain == "いち":
+        is_chosen = (chosen[0] == "つい" or chosen[1] == "たち") and not _SPAN_OF_TIME.match(after)
+        if re.search("(?<![かカヵケヶ箇])月の?$", before) or after.startswith(("付", "(")) or is_chosen:
+            return "つい", "たち"
+    if counter == "月" and is_kanji and chosen[1] == "つき":
+        return {"いち": "ひと", "に": "ふた", "さん": "み"}.get(plain, plain), "つき"
+    is_label = counter in ("年", "月", "時", "条", "号") or before.endswith(("月", "第"))
+    if not is_label and (_IN_A_ROW.fullmatch(number) or _is_estimate(before, number)):  # two or three
+        first = read_number(number[:-1]).replace("よん", "し")
+        if counter == "日":
+            return first + read_number(number[-1]), "にち"
+        last, sound = counters.count(number[-1], counter, chosen[1], is_ordinal=True)
+        return first + last, sound
+    if counters.is_counter(counter):
+        return counters.count(number, counter, is_ordinal=before.endswith("第"))
+    on, sound = kanji.sounds(counter[0]).on, chosen[1]
+    if kanji.KANJI.match(counter) and not kanji.unvoiced(sound).startswith(on) and not sound.startswith(on):
+        return chosen if is_kanji or chosen[0] in ("ひと", "ふた") else (plain, sound)  # a native word: ひとえ
+    if kanji.KANJI.match(counter) and sound[:1] in HALF_VOICED.values() and not plain.endswith("ん"):
+        sound = kanji.unvoiced(sound)
+    return counters.count(number, counter, sound)
+
+
+def _is_estimate(before: str, number: str) -> bool:
+    """The second digit of 二、三日."""
+    pair = to_arabic(before[-3:] + number)
+    return (
+        len(number) == 1 and before.endswith(("、", ",")) and bool(re.fullmatch("[^0-9]?(12|23|34|45|56|67|78)", pair))
+    )
+
+
+def _in_a_pattern(before: str, number: str, after: str) -> str:
+    """The reading of a part of a date, a time of day or a telephone number."""
+    text, span = before + number + after, (len(before), len(before) + len(number))
+    for pattern, units in ((_DATE, "年 月日"), (_TIME, "時 分秒")):
+        for match in pattern.finditer(text):
+            for group, unit in enumerate(units, 1):
+                if match.span(group) == span:
+                    return "ついたち" if unit == "日" and int(number) == 1 else "".join(counters.count(number, unit))
+    is_code = any(match.start() <= span[0] < match.end() for match in _CODE.finditer(text))
+    return digit_by_digit(number) if is_code and number.isdecimal() else ""
+
+
+def _read_compound(word: str) -> str:
+    """JUMAN makes one word of 3分の1 and of 10キロ."""
+    if (fraction := re.fullmatch("(.+)分の(.+)|([0-9]+)/([0-9]+)", word)) is not None:
+        whole, part = map(read_number, (fraction[1] or fraction[4], fraction[2] or fraction[3]))
+        return whole and part and f"{whole}ぶんの{part}"
+    if (prefixed := re.fullmatch("(.+?)(キロ|センチ)", word)) and read_number(prefixed[1]):
+        return "".join(counters.count(prefixed[1], prefixed[2], {"キロ": "きろ", "センチ": "せんち"}[prefixed[2]]))
+    return counters.read_counted(word)

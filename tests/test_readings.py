@@ -1,0 +1,149 @@
+import random
+from pathlib import Path
+
+import pytest
+
+from kwja.document import Word
+from kwja.lexicon import counters, latin, numbers, readings
+from kwja.lexicon.transliteration import from_english, from_romaji
+from kwja.tasks import number_phrases
+
+GRID = [line.split() for line in (Path(__file__).parent / "data/counters.txt").read_text("utf-8").splitlines()[1:]]
+NUMBERS = [*zip([*map(str, range(1, 11)), "100"], "一二三四五六七八九十百", strict=True), ("何",)]
+
+
+def read(analyzer, marked):
+    """The reading of what stands in square brackets."""
+    start, end = marked.index("["), marked.index("]") - 1
+    words = analyzer(marked.replace("[", "").replace("]", "")).words
+    return "".join(word.reading for word in words if start < word.end and word.start < end)
+
+
+def test_the_grid_of_numbers_and_counters(analyzer):
+    cases = [
+        (frame.format(f"[{number}]"), right.split("/"))
+        for frame, *cells in GRID
+        for spellings, right in zip(NUMBERS, cells, strict=True)
+        for number in spellings
+        if right != "-"
+    ]
+    wrong = []
+    for marked, right in cases:
+        heard = read(analyzer, marked.replace("]", "") + "]")
+        wrong += [(marked, heard)] * (not heard.startswith(tuple(right)))
+    assert len(wrong) <= len(cases) // 200, wrong
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("4 月 1 日", "し がつ つい たち"),
+        ("1 日 3 回", "いち にち さん かい"),
+        ("14 日間", "じゅうよっ かかん"),
+        ("二十 日", "はつ か"),
+        ("21 人", "にじゅういち にん"),
+        ("2 人前", "に にんまえ"),
+        ("二十 歳", "はた ち"),
+        ("7 時 08 分", "しち じ はっ ぷん"),
+        ("9 時間", "く じかん"),
+        ("数百 本", "すうひゃっ ぽん"),
+        ("1,000 匹", "せん びき"),
+        ("2 箱", "ふた はこ"),
+        ("第 2 組", "第 に くみ"),
+        ("10 %", "じゅっ ぱーせんと"),
+        ("6 kg", "ろっ きろぐらむ"),
+        ("3 割 5 分", "さん わり ご ぶ"),
+        ("3 分 の 1", "さん ぶん の いち"),
+        ("3分の1", "さんぶんのいち"),
+        ("二 、 三 日", "二 、 さん にち"),
+        ("四五 人", "しご にん"),
+        ("2026 / 4 / 1", "にせんにじゅうろくねん / しがつ / ついたち"),
+        ("9 : 30", "くじ : さんじゅっぷん"),
+        ("03 - 1234 - 5678", "ぜろさん - いちにさんよん - ごろくななはち"),
+        ("① 本", "① 本"),
+    ],
+)
+def test_number_phrases(text, expected):
+    def tagged(text):
+        if numbers.read_number(text[0]):
+            return Word(text, standard=text, pos="名詞", subpos="数詞")
+        return Word(text, standard=text, pos="接尾辞", subpos="名詞性名詞助数辞" if counters.is_counter(text) else "*")
+
+    chosen = text.split()
+    number_phrases.correct(list(map(tagged, text.split())), chosen)
+    assert " ".join(chosen) == expected
+
+
+@pytest.mark.parametrize(
+    ("number", "expected"),
+    [
+        ("6000万", "ろくせんまん"),
+        ("1000万", "いっせんまん"),
+        ("1兆", "いっちょう"),
+        ("10.5", "じゅってんご"),
+        ("何千", "なんぜん"),
+    ],
+)
+def test_sound_changes_within_a_number(number, expected):
+    assert numbers.read_number(number) == expected
+
+
+def test_a_number_reads_alike_in_digits_and_in_kanji():
+    def in_kanji(number):
+        digits = zip(
+            f"{number:04}".translate(str.maketrans("123456789", "一二三四五六七八九")), [*"千百十", ""], strict=True
+        )
+        return "".join(digit * (digit != "一" or not unit) + unit for digit, unit in digits if digit != "0")
+
+    for number in random.Random(0).sample(range(1, 10000), 300):
+        assert numbers.read_number(str(number)) == numbers.read_number(in_kanji(number))
+
+
+@pytest.mark.parametrize(
+    ("word", "expected"),
+    [
+        ("QZX", "きゅーぜっとえっくす"),
+        ("US", "ゆーえす"),
+        ("TableCat", "てーぶるきゃっと"),
+        ("Kuroshippo", "くろしっぽ"),
+        ("is", "いず"),
+    ],
+)
+def test_latin_words(word, expected):
+    assert latin.read(word) == expected
+
+
+def test_any_letters_become_kana():
+    rng = random.Random(0)
+    assert (from_english("blocking"), from_romaji("blocking")) == ("ぶろっきんぐ", "")
+    for _ in range(500):
+        word = "".join(rng.choices("abcdefghijklmnopqrstuvwxyzaeiouéßTX", k=rng.randint(1, 12)))
+        assert readings.is_kana(latin.read(word)) or set(word) == {"ß"}, word
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("上司に[忖度]する。", "そんたく"),
+        ("あの犬は[強そうだ]。", "つよそうだ"),
+        ("[睡眠不足]が続く。", "すいみんぶそく"),
+        ("[圖書館]で讀む。", "としょかん"),
+        ("[日暮里]に着いた。", "にっぽり"),
+        ("[CPU]が熱い。", "しーぴーゆー"),
+        ("[Google]で調べる。", "ぐーぐる"),
+        ("We will [leave] at noon.", "leave"),
+    ],
+)
+def test_in_sentences(analyzer, marked, expected):
+    assert read(analyzer, marked) == expected
+
+
+def test_odd_surfaces_have_candidates():
+    rng = random.Random(0)
+    for _ in range(500):
+        surface = "".join(
+            rng.choices("一二十何数万〇々ヶ人日分生學𠮷龥01.,/aZéーっあカ(笑 ", k=rng.choice([1, 2, 3, 4, 60]))
+        )
+        found = readings.candidates(surface, {})
+        assert 0 < len(found) <= readings.MAX_CANDIDATES
+        assert all(candidate.reading for candidate in found), surface
