@@ -11,6 +11,6 @@ heads: {width: 160, pair_width: 64, rank: 16, layers: 1, dropout: 0.25}
 thresholds: {far_arguments: null, far_coreference: null}
 loss_weights: {far_arguments: 3.0, far_coreference: 1.0}
 batch_tokens: 1500  # base phrases
-steps: 2500
+steps: 3600
 optimizer: {head_lr: 3.0e-3, warmup: 50, weight_decay: 0.05, average: 200}
 cuda_graphs: false
