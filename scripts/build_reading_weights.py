@@ -1,6 +1,6 @@
 """Write src/kwja/lexicon/reading_weights.npy: the weights of the linear model that votes on readings.
 
-    python scripts/build_reading_weights.py DATA [MORE_READINGS ...]
+    python scripts/build_reading_weights.py DATA labels/readings.jsonl.gz
 
 It learns from DATA/corpora/*/train.knp, the files of DATA/reading but for dev, and the compounds in Sudachi's
 dictionary. Needs the `train` extra, SciPy and SudachiPy 0.7.
@@ -41,7 +41,7 @@ from kwja.training.data.ruby import read_as_marked
 
 # By file: an example's weight, and how far its readings are as frequent there as in today's speech.
 SOURCES = {
-    "train": (0.4, 0.7),
+    "train": (0.15, 0.2),  # its readings lean to JUMAN's first
     "anthy": (1, 1),
     "anthy3": (1, 1),
     "ita": (1, 1),

@@ -60,12 +60,13 @@ def test_the_grid_of_numbers_and_counters(analyzer):
         ("2026 / 4 / 1", "にせんにじゅうろくねん / しがつ / ついたち"),
         ("9 : 30", "くじ : さんじゅっぷん"),
         ("03 - 1234 - 5678", "ぜろさん - いちにさんよん - ごろくななはち"),
+        ("ⅩⅣ 世", "じゅうよん せい"),
         ("① 本", "① 本"),
     ],
 )
 def test_number_phrases(text, expected):
     def tagged(text):
-        if numbers.read_number(text[0]):
+        if text[0].isnumeric() or text[0] == "数":
             return Word(text, standard=text, pos="名詞", subpos="数詞")
         return Word(text, standard=text, pos="接尾辞", subpos="名詞性名詞助数辞" if counters.is_counter(text) else "*")
 

@@ -71,10 +71,11 @@ def _own(text: str, choices: tuple[Candidate, ...], pos: str, subpos: str, conju
     for reading, _, rank, tag, listed_as, rule, guess, is_heard, fit, shape in choices:
         fits_tags = tag.startswith(pos), tag.startswith(pos + subpos), tag.endswith(conjugation_type)
         stem = f"{text.removesuffix(ending)} {reading.removesuffix(to_hiragana(ending))}"
+        ends_on = len(text) > 1 and not rank and not listed_as and reading.endswith(kanji.sounds(text[-1]).on)
         rows += _hashes(
             f"{stem} {inflects}",
             f"shape {shape} {is_lone} {pos}",
-            f"heard {is_heard} {fit} {shape} {min(len(text), 3)}",
+            f"heard {is_heard} {fit} {shape} {min(len(text), 3)} {ends_on}",
             f"word {text} {reading}",
             f"tags {stem} {pos} {subpos} {conjugation_type}",
             f"heard {stem} {is_heard} {fit}",

@@ -67,7 +67,11 @@ def candidates(surface: str, lexicon: Lexicon, heard: str = "", fit: str = "") -
     guesses = _guesses(modern, is_listed=is_listed) if has_kanji else {}
     if not has_kanji and not rules:
         rules = {_read_whole(surface): 3} if re.search("[0-9]", surface) else {COPY: 1}
+    if fit in ("stem", "pieces") and set(listed.values()) - set(kanji.NAMES) and heard not in {*listed, *entries}:
+        heard = ""  # Sudachi knows the word, and has cut it by mistake
     ordered = list(dict.fromkeys([*by_count, *reversed(entries), *[heard] * bool(heard), *rules, *listed, *guesses]))
+    if fit == "part" and (plain := kanji.unvoiced(heard)) != heard and plain in ordered:
+        ordered.remove(plain)  # whether a compound is voiced is for the dictionary that lists it to say
     if len(ordered) == 1:
         return (Candidate(ordered[0]),)
     if heard in ordered[MAX_CANDIDATES:]:

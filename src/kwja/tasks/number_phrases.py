@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from kwja.document import Word
 from kwja.lexicon import counters, kanji
@@ -10,7 +11,8 @@ from kwja.lexicon.numbers import digit_by_digit, read_number, to_arabic
 from kwja.lexicon.old_kanji import modernize
 from kwja.text.folding import fold
 
-_STARTS = frozenset("0123456789０１２３４５６７８９〇一二三四五六七八九十百千何数幾")
+_ROMAN = "ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅪⅫ"
+_STARTS = frozenset(f"0123456789０１２３４５６７８９〇一二三四五六七八九十百千何数幾{_ROMAN}")
 _REACH = 12  # words on each side that a date or a telephone number may take
 _DASH = "[-‐‑–−ー]"
 _CODE = re.compile(rf"[0-9]{{2,4}}(?:{_DASH}[0-9]{{2,4}}){{2,}}|0[0-9]+{_DASH}[0-9]+|(?<=〒)[0-9]+{_DASH}[0-9]+")
@@ -38,6 +40,9 @@ def correct(words: Sequence[Word], readings: list[str]) -> None:
 def _correct_one(words: Sequence[Word], readings: list[str], index: int, before: str, after: list[str]) -> None:
     word = words[index]
     number = modernize(fold(word.standard))
+    if not word.standard.strip(_ROMAN):
+        values = [_ROMAN.index(each) + 1 for each in word.standard]
+        number = str(sum(-value if value < next_one else value for value, next_one in pairwise([*values, 0])))
     is_arabic = number[0].isascii()
     if not (plain := read_number(number)):
         if number == "十分" and (_MINUTES_BEFORE.search(before) or _MINUTES_AFTER.match("".join(after))):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
@@ -21,13 +22,14 @@ NAME = "reading"
 HEADS = (READING,)
 GIVEN: tuple[str, ...] = ()
 
-_NETWORK_WEIGHT = 0.5
+_NETWORK_WEIGHT = 0.7
 _UNLEARNT_SCORE = -0.5  # a log probability
 _PLACES = np.arange(readings.MAX_CANDIDATES)
 _JAPANESE = re.compile(f"[ぁ-ヶｦ-ﾝ]|{kanji.KANJI.pattern}")
 _LATIN_PHRASE = re.compile("[A-Za-z]_[a-z]+(?:_[A-Za-z]|[.?!])")
-_ADDRESS = re.compile(r"://|^www\.|\w@\w")
-_GESTURE = re.compile(f"[(（]?({kanji.KANJI.pattern})[)）]?|[wｗ]+|(?=.*[A-Za-z])(?=.*[^A-Za-z0-9%.&/+-]).{{3,}}")
+_ADDRESS_OR_LAUGH = re.compile(r"://|^www\.|\w@\w|^[wｗ]+$")
+_KAOMOJI = re.compile("(?=.*[A-Za-z])(?=.*[^A-Za-z0-9%.&/+-]).{3,}")
+_GESTURES = {"笑": "わら", "泣": "なき", "汗": "あせ", "涙": "なみだ", "怒": "いかり", "爆": "ばく", "照": "てれ"}
 
 
 def gold_readings(word: Word) -> list[str]:
@@ -85,7 +87,8 @@ def decode(window: Window, outputs: Arrays) -> None:
         number_phrases.correct(words, chosen)
         is_foreign = _is_foreign(sentence)
         for word, reading in zip(words, chosen, strict=True):
-            word.reading = word.reading or (word.standard if is_foreign else _of_sign(word) or reading)
+            fixed = word.standard if is_foreign else _of_sign(word.standard, word.pos == "特殊")
+            word.reading = word.reading or fixed or reading
             lemma, word.semantics, word.homographs = lemmas.identify(
                 word.standard, word.reading, word.pos, word.subpos, word.conjugation_type, word.conjugation_form
             )
@@ -114,13 +117,13 @@ def _is_foreign(sentence: Sentence) -> bool:
     return not _JAPANESE.search(text) and bool(_LATIN_PHRASE.search(fold(text.replace(" ", "_"))))
 
 
-def _of_sign(word: Word) -> str:
-    """A kaomoji, a laugh or an address reads itself. In (笑) and (泣), the kanji is a native word."""
-    if word.pos != "特殊" and not _ADDRESS.search(word.standard):
-        return ""
-    if gesture := _GESTURE.fullmatch(word.standard):
-        return kanji.guess(word.standard, "kun") if gesture[1] else word.standard
-    return word.standard if _ADDRESS.search(word.standard) else ""
+@lru_cache(maxsize=1 << 12)
+def _of_sign(text: str, is_sign: bool) -> str:
+    """A kaomoji, a laugh or an address reads itself, and (笑) is a word of its own. Nothing for other words."""
+    if _ADDRESS_OR_LAUGH.search(text) or (is_sign and _KAOMOJI.fullmatch(text)):
+        return text
+    gesture = text.strip("()（）")
+    return text.replace(gesture, _GESTURES[gesture]) if is_sign and gesture in _GESTURES else ""
 
 
 def items(document: Document) -> Items:
