@@ -63,7 +63,7 @@ def is_listed(lemma: str, pos: str, conjugation_type: str) -> bool:
 
 def lemma_of(surface: str, pos: str, conjugation_type: str, form: str) -> str:
     lemma = grammar.base_form(surface, conjugation_type, form)
-    if not conjugation_type.startswith("イ形容詞") or form not in (grammar.FUSED_FORM, "基本形"):
+    if not conjugation_type.startswith("イ形容詞") or form not in (grammar.FUSED_FORM, "基本形", "語幹"):
         return lemma
     # Sudachi lists some fused spellings as lemmas, so those come last.
     spellings = [lemma] if _in_juman(lemma) else [*_unfused(lemma), lemma]

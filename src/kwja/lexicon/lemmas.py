@@ -10,7 +10,6 @@ from kwja.lexicon.old_kanji import modernize
 
 _FUNCTION_POS = {"助詞", "助動詞", "判定詞", "特殊", "指示詞"}
 _NOT_SEMANTICS = {"*", "連語"}
-_DRAWL = re.compile("(?<=[ぁ-ゖ])[ー〜]+")
 _BREAKS_SEMANTICS = re.compile(r'[\s"]')
 
 
@@ -24,12 +23,6 @@ class Lexeme(NamedTuple):
 def identify(standard: str, reading: str, pos: str, subpos: str, conjugation_type: str, form: str) -> Lexeme:
     lemma = conjugated.lemma_of(standard, pos, conjugation_type, form)
     lemma_reading = grammar.base_reading(reading, conjugation_type, form)
-    if (
-        (plain := _DRAWL.sub("", lemma)) != lemma
-        and grammar.inflects(pos, subpos)
-        and conjugated.is_listed(plain, pos, conjugation_type)
-    ):
-        lemma, lemma_reading = plain, _DRAWL.sub("", lemma_reading)  # the char model has let すごーい pass
     entries = _matching_entries(lemma, lemma_reading, pos, subpos)
     found = [" ".join(item for item in entry.semantics.split() if item not in _NOT_SEMANTICS) for entry in entries]
     named = list(dict.fromkeys(semantics for semantics in found if "代表表記:" in semantics))

@@ -1,5 +1,6 @@
 """Word normalization: an operation for each character that turns a colloquial or old spelling into the standard one."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -18,6 +19,7 @@ HEADS = (NORMALIZATION,)
 GIVEN: tuple[str, ...] = ()
 KEEP, DELETE, VOICED, SMALL, PROLONG, PROLONG_E, OLD, OLD_LONG = range(len(NORMALIZATION.labels))
 
+_CLIPPED = re.compile(r"っ(?<=[\u3400-\u9fff]っ)(?![ぁ-ヺ\u3400-\u9fff])")  # 高っ！: no standard spelling stops there
 _PROLONGED = "ー〜"
 _DELETABLE = frozenset(_PROLONGED + "っッぁぃぅぇぉァィゥェォあいうえおアイウエオ")
 _LONG_VOWELS = {"あ": "あ", "い": "い", "う": "う", "え": "い", "お": "う"}
@@ -85,6 +87,7 @@ def targets(stretch: Stretch) -> Arrays:
 
 def decode(stretch: Stretch, outputs: Arrays) -> None:
     best = outputs[NORMALIZATION.name].argmax(-1)
+    best[[match.start() for match in _CLIPPED.finditer(stretch.passage.folded)]] = DELETE
     for start, end in stretch.own_words:
         best[start:end] = KEEP
     if not best.any():
