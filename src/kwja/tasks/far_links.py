@@ -9,7 +9,7 @@ from kwja.tasks import cohesion
 from kwja.tasks.base import Items, Section, Window
 from kwja.tasks.heads import Head
 
-FAR_ARGUMENTS = Head("far_arguments", cohesion.CASES[:3], label_axis=1, threshold=0.8)  # [base phrase, label, column]
+FAR_ARGUMENTS = Head("far_arguments", cohesion.CASES[:3], label_axis=1, threshold=0.6)  # [base phrase, label, column]
 FAR_COREFERENCE = Head("far_coreference", cohesion.COREFERENCE.labels, label_axis=1, threshold=0.6)
 NAME = "far_links"
 HEADS = (FAR_ARGUMENTS, FAR_COREFERENCE)
@@ -18,6 +18,8 @@ _IN_WINDOWS = {FAR_ARGUMENTS: cohesion.ARGUMENTS, FAR_COREFERENCE: cohesion.CORE
 _SLOTS = {FAR_ARGUMENTS: slice(-1), FAR_COREFERENCE: slice(-1, None)}
 _ORDER = {label: index for index, label in enumerate(each for head in cohesion.HEADS for each in head.labels)}
 _SURELY_NONE = 0.85
+# A text of a few sentences is like those that the windows learnt from, so they keep a share of the vote there.
+_SHORT, _WINDOWS_VOTE = 50, 0.35  # base phrases
 
 
 def evidence(window: Window, outputs: Arrays) -> Evidence:
@@ -28,7 +30,14 @@ def evidence(window: Window, outputs: Arrays) -> Evidence:
 
 def open_slots(section: Section, head: Head) -> Array:
     """[base phrase, label]: those that this pass decides."""
-    is_target = np.array([cohesion.is_target(_IN_WINDOWS[head], unit) for unit in section.base_phrases])
+    units = section.base_phrases
+    # No labelled document asks about a nominal predicate, and the windows know those better.
+    is_target = np.array(
+        [
+            unit.has("用言") if head is FAR_ARGUMENTS else cohesion.is_target(cohesion.COREFERENCE, unit)
+            for unit in units
+        ]
+    )
     is_open: Array = is_target[:, None] & ~section.inputs.is_settled[:, _SLOTS[head]]
     return is_open
 
@@ -64,7 +73,10 @@ def decode(section: Section, outputs: Arrays) -> None:
                 unit.links = [
                     link for link in unit.links if link.label not in head.index or not own[head.index[link.label]]
                 ]
-        probabilities = np.exp(log_softmax(outputs[head.name]))
+        logits = outputs[head.name]
+        if len(units) <= _SHORT:
+            logits = logits + _WINDOWS_VOTE * (section.inputs.arrays["window_scores"][:, _SLOTS[head]] - logits)
+        probabilities = np.exp(log_softmax(logits))
         rows, slots = np.nonzero(is_open & (probabilities[..., 0] < _SURELY_NONE))
         nothing, shares = probabilities[rows, slots, 0], probabilities[rows, slots, 1:]
         offered = np.concatenate([np.tile(-np.arange(1, SPECIALS), (len(rows), 1)), things[candidates[rows]]], axis=1)
