@@ -36,7 +36,7 @@ def decode(window: Window, outputs: Arrays) -> None:
     tags, types, forms = (outputs[head.name][window.first_word :] for head in HEADS)
     best = zip(tags.argmax(-1).tolist(), types.argmax(-1).tolist(), forms.argmax(-1).tolist(), strict=True)
     for row, (word, choice) in enumerate(zip(window.words[window.first_word :], best, strict=True)):
-        if not _agree(word.standard, *choice):
+        if not _agree(word.standard, *choice) or _is_clipped(word):
             choice = _best_that_agrees(word, tags[row], types[row], forms[row])
         word.pos, word.subpos = _TAGS[choice[0]]
         word.conjugation_type, word.conjugation_form = TYPE.labels[choice[1]], FORM.labels[choice[2]]
@@ -50,6 +50,11 @@ def _agree(surface: str, tag: int, conjugation_type: int, form: int) -> bool:
     if not _INFLECTS[tag]:
         return conjugation_type == form == 0 and not _plain_penalty(surface)
     return not _penalty(surface, _TAGS[tag][0], TYPE.labels[conjugation_type], FORM.labels[form])
+
+
+def _is_clipped(word: Word) -> bool:
+    """高っ！ is an adjective, though its standard spelling could be a noun."""
+    return word.text[-1] == "っ" and word.standard[-1] > "ヿ"
 
 
 def _plain_penalty(surface: str) -> float:
@@ -76,7 +81,10 @@ def _best_that_agrees(word: Word, tags: Array, types: Array, forms: Array) -> tu
     if surface.isspace():
         return _BLANK, 0, 0
     tag = int(_PLAIN[tags[_PLAIN].argmax()])
-    best, choice = tags[tag] + types[0] + forms[0] - _plain_penalty(surface), (tag, 0, 0)
+    best, choice = (
+        tags[tag] + types[0] + forms[0] - _plain_penalty(word.text if _is_clipped(word) else surface),
+        (tag, 0, 0),
+    )
     scores = (tags[_INFLECTING, None] + types[_PAIR_TYPES] + forms[_PAIR_FORMS]).ravel()
     rivals = np.flatnonzero(scores > max(best, scores.max() - _MISFIT_PENALTY - 1))
     for rival in rivals[np.argsort(-scores[rivals], kind="stable")].tolist():

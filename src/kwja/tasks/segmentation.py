@@ -30,10 +30,12 @@ _STANDS_ALONE = regex.compile(r"[ \p{So}\p{Extended_Pictographic}\"<>\\]")
 _URL = re.compile(r"https?://[\w%#?&=+/.:;,@!$*〜-]*[\w/=#]", re.ASCII)
 _BRACKETS = dict(zip("「『(【〈《〔“", "」』)】〉》〕”", strict=True))
 _BRACKET = re.compile(f"[{re.escape(''.join(_BRACKETS) + ''.join(_BRACKETS.values()))}]")
+_AFTER_A_STOP = re.compile("(?<=。)[^ぁ-ん]")  # no particle, so that the stop ends no name
+_STOP_LOGIT = -4.0  # training shows names with a stop inside far more often than text does
 _LONGEST_QUOTATION = 300
 # Before a blank, a stop or a closing bracket, inside a run of ASCII, and between two English words.
 _STARTS_NO_SENTENCE = re.compile(
-    f"[ 。、!?,.{re.escape(''.join(_BRACKETS.values()))}]|(?<=[!-~])[!-'*-~]|(?<=[a-z,] )[a-z]"
+    f"[ 。、!?,.{re.escape(''.join(_BRACKETS.values()))}]|(?<=[!-~])(?<![^!-~][!?])[!-'*-~]|(?<=[a-z,] )[a-z]"
 )
 _DIGITS = re.compile("[0-9]{2,}")
 _SUPERSCRIPTS_OR_ENCLOSED = regex.compile(r"[²³¹⁰⁴-⁹]+|[\u2460-\u249b\u24ea-\u24ff\u2776-\u2793]")
@@ -134,6 +136,8 @@ def sentence_starts(passage: Passage, logits: Array, faces: list[tuple[int, int]
     folded = passage.folded
     starts = logits[:, SENTENCE] > 0
     starts[0] = False
+    for match in _AFTER_A_STOP.finditer(folded):
+        starts[match.start()] = logits[match.start(), SENTENCE] > _STOP_LOGIT
     starts[english.sentence_starts(folded)] = True
     if starts.any():
         for opening, closing in _bracketed(folded):
