@@ -56,3 +56,18 @@ def test_entities_in_figures(analyzer, text, entity, label):
 def test_a_face_or_a_laugh_is_a_sign(analyzer, mark):
     last = analyzer(f"やっと終わりました{mark}").words[-1]
     assert (last.text, last.pos) == (mark, "特殊")
+
+
+def test_a_place_is_no_purpose(analyzer):
+    assert not any(unit.has("節-機能疑-目的") for unit in analyzer("太郎は京都大学に行った。").base_phrases)
+
+
+@pytest.mark.parametrize(
+    ("text", "lemma", "subject"),
+    [
+        ("花子は太郎に本を貸した。彼は喜んだ。", "喜ぶ", "太郎"),
+        ("会社の金を横領したとして、警視庁は元社員を逮捕した。", "横領する", "元社員"),
+    ],
+)
+def test_who_did_it(analyzer, text, lemma, subject):
+    assert {event.lemma: event.name("ガ") for event in analyzer(text).events}[lemma] == subject

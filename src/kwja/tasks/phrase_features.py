@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kwja.document import Document, Sentence
+from kwja.document import Document, Sentence, Word
 from kwja.features.arrays import Array, Arrays
 from kwja.tasks.base import Items, Window
 from kwja.tasks.heads import Head
@@ -36,6 +36,7 @@ FEATURES = Head("phrase_features", _LABELS, "base_phrase", True)
 NAME = "phrase_features"
 HEADS = (FEATURES,)
 GIVEN = ("chunks",)
+_MAYBE_PURPOSE = "節-機能疑-目的"
 _KEYS = [label.partition(":")[0] for label in _LABELS]
 _FIRST_END = FEATURES.index[_CLAUSE_ENDS[0]]
 
@@ -64,8 +65,14 @@ def decode(window: Window, outputs: Arrays) -> None:
             if rival != column and logits[row, column] > logits[row, rival]:
                 chosen[row][_KEYS[column]] = column
         for base_phrase, by_key in zip(sentence.base_phrases, chosen, strict=True):
+            if _MAYBE_PURPOSE in by_key and _is_place(base_phrase.head):
+                del by_key[_MAYBE_PURPOSE]  # KNP marks anything before 行く so, and the models have learnt that
             base_phrase.features = [_LABELS[column] for column in by_key.values()]
         _mark_clauses(sentence, logits[:, _FIRST_END:])
+
+
+def _is_place(word: Word) -> bool:
+    return word.subpos in ("地名", "組織名") or (word.subpos == "普通名詞" and "場所" in word.semantics)
 
 
 def _mark_clauses(sentence: Sentence, logits: Array) -> None:
