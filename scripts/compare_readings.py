@@ -40,6 +40,11 @@ def sound(kana: str) -> str:
     return heard
 
 
+def holds(heard: str, part: str) -> bool:
+    """After で, `sound` takes the い of いっぷん for a long vowel."""
+    return sound(part) in heard or sound(f"え{part}")[1:] in heard
+
+
 def grid() -> list[tuple[str, list[str]]]:
     """Sentences, each with the right readings of its number and counter."""
     rows = [line.split() for line in read_text(GRID).splitlines()[1:]]
@@ -89,7 +94,7 @@ def main() -> None:
         heard = list(map(sound, read([text for text, _ in (*sentences, *cells)])))
         whole = sum(got == sound(right) for got, (_, right) in zip(heard, sentences, strict=False))
         pairs = zip(heard[len(sentences) :], cells, strict=True)
-        counted = sum(any(sound(each) in got for each in right) for got, (_, right) in pairs)
+        counted = sum(any(holds(got, each) for each in right) for got, (_, right) in pairs)
         print(f"| {name} | {100 * whole / len(sentences):.1f} | {100 * counted / len(cells):.1f} |")
 
 
