@@ -23,6 +23,7 @@ HEADS = (READING,)
 GIVEN: tuple[str, ...] = ()
 
 _NETWORK_WEIGHT = 0.7
+_COMPOUND_BONUS = 3.0  # for the reading that a longer word of Sudachi's gives its part, which both models undervalue
 _UNLEARNT_SCORE = -0.5  # a log probability
 _PLACES = np.arange(readings.MAX_CANDIDATES)
 _JAPANESE = re.compile(f"[ぁ-ヶｦ-ﾝ]|{kanji.KANJI.pattern}")
@@ -107,6 +108,8 @@ def _choose(window: Window, scores: Array) -> list[int]:
         opinions = log_softmax(np.where(is_learnt, scores[rows], -1e4))
         totals = np.where(is_open, _NETWORK_WEIGHT * np.where(is_learnt, opinions, _UNLEARNT_SCORE), -np.inf)
         totals[is_open] += reading_cues.votes(reading_cues.cues([each.words for each in window.sentences], asked))
+        in_compound = [each.is_heard and each.fit == "part" for own in asked.values() for each in own]
+        totals[is_open] += _COMPOUND_BONUS * np.array(in_compound)
         best[rows] = totals.argmax(-1)
     return list(best.tolist())
 
