@@ -241,7 +241,7 @@ def test_large_falls_back_when_not_installed(monkeypatch, caplog, analyzer):
     [
         ("weights-0.safetensors", lambda content: content[:-1], "damaged"),
         ("manifest.json", lambda content: content[:100], "damaged"),
-        ("manifest.json", lambda content: content.replace(b'"format_version": 1', b'"format_version": 9'), "newer"),
+        ("manifest.json", lambda content: content.replace(b'"format_version": ', b'"format_version": 9'), "newer"),
     ],
 )
 def test_a_bad_model_folder(tmp_path, name, change, cause):

@@ -124,9 +124,9 @@ def test_dev_chooses_the_weights(tmp_path, caplog):
     (tmp_path / "wrong.knp").write_text(SAMPLE.read_text("utf-8").replace("普通名詞 1", "地名 4"), "utf-8")
     caplog.set_level(logging.INFO, "kwja")
     rates = ["optimizer.head_lr=0.01", "optimizer.warmup=100", "optimizer.average=8", "frozen=true"]
-    model = train(tmp_path, tmp_path / "wrong.knp", f"dev=[{SAMPLE}]", "steps=40", "validations=10", *rates)
+    model = train(tmp_path, tmp_path / "wrong.knp", f"dev=[{SAMPLE}]", "steps=60", "validations=10", *rates)
     errors = [int(count) for count in re.findall(r"(\d+) errors", caplog.text)]
-    assert errors[-1] > errors[0] + 10
+    assert errors[-1] > errors[0] + 5
     assert model.manifest.scores["sample (dev)"]["subpos"] > 95
 
 

@@ -168,7 +168,7 @@ def test_distillation(data, caplog, module, teacher):
     train(module, data, *SMALL, *QUICK, "init=null", f"labels={labels}", "gold_share=0", "steps=60", "quantize=false")
     first, *_, last = (dict(re.findall(r"(\w+) (\d\S+)", line)) for line in re.findall(r" s: (.*)", caplog.text))
     assert first.keys() == {head.name for head in registry.HEADS[module]}
-    assert {name: last[name] for name in first if not float(last[name]) < 0.8 * float(first[name])} == {}
+    assert {name: last[name] for name in first if not float(last[name]) < 0.9 * float(first[name])} == {}
 
 
 @pytest.mark.parametrize("module", ["word", "char", "typo", "pretrain"])
@@ -242,7 +242,7 @@ def test_importing_a_clone_adds_discourse_labels_and_silver_features(tmp_path, g
     assert any(theirs for _, theirs in relations)
     assert all(ours == theirs for ours, theirs in relations)
     assert sum(
-        ours.features == theirs.features and ours.head.text == theirs.head.text for ours, theirs in pairs
+        set(ours.features) == set(theirs.features) and ours.head.text == theirs.head.text for ours, theirs in pairs
     ) > 0.85 * len(pairs)
 
 

@@ -55,7 +55,7 @@ class DocumentInputs(NamedTuple):
 
 def featurize(text: str, sentences: Sequence[Sentence], windows: Sequence[Evidence]) -> DocumentInputs:
     units = referents.describe(sentences)
-    places, rows = referents.locate(text, units.start), np.arange(len(units.start))
+    places, rows = referents.locate(text, sentences, units.start), np.arange(len(units.start))
     scores, firsts, ends = _gather(windows)
     best = scores.argmax(-1)
     chosen = np.where(best < SPECIALS, -1, best - SPECIALS + firsts[:, None])

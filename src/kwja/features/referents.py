@@ -108,9 +108,14 @@ class Places(NamedTuple):
     quotation: Array  # its number, or 0 outside one
 
 
-def locate(text: str, starts: Array) -> Places:
-    def count(pattern: re.Pattern[str]) -> Array:
-        return np.searchsorted([match.start() for match in pattern.finditer(text)], starts)
-
+def locate(text: str, sentences: Sequence[Sentence], starts: Array) -> Places:
+    """A line end inside a sentence is a hard wrap, and counts for nothing."""
+    firsts = {sentence.start for sentence in sentences}
+    lines = [
+        match.start()
+        for match in _LINE_END.finditer(text)
+        if not firsts.isdisjoint(range(match.start(), match.end() + 1))
+    ]
+    paragraphs = [match.start() for match in _BLANK_LINE.finditer(text)]
     edges = np.searchsorted([edge for match in _QUOTE.finditer(text) for edge in match.span()], starts, side="right")
-    return Places(count(_LINE_END), count(_BLANK_LINE), edges * (edges % 2))
+    return Places(np.searchsorted(lines, starts), np.searchsorted(paragraphs, starts), edges * (edges % 2))

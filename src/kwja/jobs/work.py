@@ -75,7 +75,9 @@ def run(job: Job, records: Sequence[Record], threads: int = 1) -> list[Result]:
     pipeline, writer = pipeline_for(job), job.writer
     try:
         pipeline.analyse([record.document for record in records if record.document], threads)
-        return [_result(record, writer) for record in records]
+        results = [_result(record, writer) for record in records]
+        _release(records, results)
+        return results
     except Exception as error:
         if len(records) > 1:
             return [result for record in records for result in run(job, [record], threads)]
@@ -87,6 +89,13 @@ def _result(record: Record, writer: output.Writer) -> Result:
     if document is None or (writer.needs_whole and (record.origin.index or not record.origin.is_last)):
         return Result(record)
     return Result(replace(record, document=None), writer.write(document), len(document.sentences), bool(document.edits))
+
+
+def _release(records: Sequence[Record], results: Sequence[Result]) -> None:
+    """Links and arcs form cycles, so that written sections would pile up until a full garbage collection."""
+    for record, result in zip(records, results, strict=True):
+        for unit in record.document.base_phrases if record.document and not result.record.document else ():
+            unit.links, unit.discourse = [], []
 
 
 def _failure(record: Record, error: Exception) -> Result:

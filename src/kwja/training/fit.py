@@ -27,6 +27,18 @@ _LATEST, _BEST = "checkpoint", "best"
 _AVERAGED_EVERY = 5  # steps. Lightning counts each optimizer's, so with two of them an even number never comes
 
 
+class _Latest(Callback):
+    """ModelCheckpoint ignores its time interval under manual optimization."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._saved = path, 0.0
+
+    def on_train_batch_end(self, trainer: Trainer, module: Any, *_: Any, **__: Any) -> None:
+        if module.seconds - self._saved >= CHECKPOINT_INTERVAL.total_seconds():
+            self._saved = module.seconds
+            trainer.save_checkpoint(self._path)
+
+
 def fit(module: BaseModule, settings: Settings, dev: list[Batch]) -> bool:
     """Resumes from the folder's checkpoint if there is one. Says whether this is the process that saves the model."""
     logging.getLogger("lightning.pytorch").setLevel(logging.WARNING)
@@ -35,8 +47,9 @@ def fit(module: BaseModule, settings: Settings, dev: list[Batch]) -> bool:
     on_gpu = torch.cuda.is_available() and settings.trainer.get("accelerator") != "cpu"
     is_fast = has_fast_bfloat16(torch.device("cuda" if on_gpu else "cpu"))
     options: dict[str, Any] = {"precision": "bf16-mixed" if is_fast else "32-true", "limit_val_batches": 0}
+    latest = Path(settings.output, f"{_LATEST}.ckpt")
     saving: dict[str, Any] = {"dirpath": settings.output, "enable_version_counter": False}
-    callbacks: list[Callback] = [ModelCheckpoint(filename=_LATEST, train_time_interval=CHECKPOINT_INTERVAL, **saving)]
+    callbacks: list[Callback] = [_Latest(latest)]
     best = ModelCheckpoint(filename=_BEST, monitor=DEV_ERRORS, save_on_train_epoch_end=False, **saving)
     if settings.optimizer.average:
         decay = 1 - _AVERAGED_EVERY / max(settings.optimizer.average, _AVERAGED_EVERY)
@@ -55,7 +68,6 @@ def fit(module: BaseModule, settings: Settings, dev: list[Batch]) -> bool:
         callbacks=callbacks,
         **options | settings.trainer,
     )
-    latest = Path(settings.output, f"{_LATEST}.ckpt")
     trainer.fit(
         module,
         val_dataloaders=DataLoader(cast(Any, dev), batch_size=None),

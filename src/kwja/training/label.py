@@ -113,7 +113,7 @@ class _WordTeachers(_Teachers):
         for network, each in zip(self.networks, outputs, strict=True):
             each |= call_graph(network.base_phrases, batch | {"word_states": each["states"]})
         masks = _masks(batch, _mean(outputs, phrase_features.FEATURES.name))
-        for head in self.bundle.inventory.heads.values():
+        for head in (head for head in registry.HEADS["word"] if head.name in self.bundle.manifest.labels):
             mask = masks[head.name] if head.name in masks else masks[head.level or "word"]
             batch[f"{head.name}.soft"] = encode_soft(head, [each[head.name] for each in outputs], mask)
         return batch | {name: batch[name].short() for name in ("features", "candidates", "advice", "evidence")}
