@@ -1,9 +1,11 @@
 """Choosing where the models run, and on how many cores."""
 
+import ctypes
 import importlib.util
 import logging
 import math
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -51,9 +53,20 @@ def resolve(device: Device, input_bytes: int = 0) -> Device:
 
 
 def _gpus() -> list[Device]:
-    if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
+    if not all(map(importlib.util.find_spec, ("torch", "transformers"))) or _lacks_driver():
         return []
     import torch
 
     available = {Device.CUDA: torch.cuda.is_available(), Device.MPS: torch.backends.mps.is_available()}
     return [device for device, present in available.items() if present]
+
+
+def _lacks_driver() -> bool:
+    """Asking torch would cost every worker 200 MB, also on a machine without a GPU."""
+    if sys.platform != "linux" or Path("/dev/kfd").exists():  # AMD's, which torch also calls cuda
+        return False
+    try:
+        ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return True
+    return False
