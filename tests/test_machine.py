@@ -67,5 +67,5 @@ def test_a_model_whose_weights_are_links(tmp_path):
 
 @pytest.mark.skipif(not devices._lacks_driver(), reason="needs Linux without a GPU")
 def test_a_large_file_loads_no_torch_without_a_gpu():
-    code = "import sys; from kwja import devices; devices.resolve(devices.Device.AUTO, 10**9); sys.exit('torch' in sys.modules)"
+    code = "import sys, kwja.devices as d; d.resolve(d.Device.AUTO, 10**9); sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -166,9 +166,10 @@ def test_distillation(data, caplog, module, teacher):
     labels = train("label", data, teachers, f"drafts={drafts}", output="labels")
     caplog.set_level(logging.INFO, "kwja")
     train(module, data, *SMALL, *QUICK, "init=null", f"labels={labels}", "gold_share=0", "steps=60", "quantize=false")
-    first, *_, last = (dict(re.findall(r"(\w+) (\d\S+)", line)) for line in re.findall(r" s: (.*)", caplog.text))
-    assert first.keys() == {head.name for head in registry.HEADS[module]}
-    assert {name: last[name] for name in first if not float(last[name]) < 0.9 * float(first[name])} == {}
+    reports = [dict(re.findall(r"(\w+) (\d\S+)", line)) for line in re.findall(r" s: (.*)", caplog.text)]
+    for head in registry.HEADS[module]:
+        losses = [float(report[head.name]) for report in reports]
+        assert losses[-1] < 0.9 * max(losses[:3]), (head.name, losses)  # the first batch may have none of its rows
 
 
 @pytest.mark.parametrize("module", ["word", "char", "typo", "pretrain"])

@@ -78,7 +78,7 @@ class CharFeaturizer:
 
 @lru_cache(maxsize=128)  # the char model reads again each window that the typo model has left alone
 def _mecab_features(text: str) -> Array:
-    analysis = dictionary.analyse(dictionary.widen(text), marginals=True)
+    analysis = dictionary.analyse(dictionary.widen(text))
     positions = np.arange(len(text))
     token = analysis.starts.searchsorted(positions, side="right") - 1
     ends = np.append(analysis.starts[1:], len(text))

@@ -107,6 +107,8 @@ def _encoding_of(head: bytes, given: str | None) -> str | None:
     is_request = b"\nEOD" in head  # so it is neither UTF-16 nor a binary file, whatever its first bytes
     has_nul = b"\0" in head and not is_request
     sample = head if has_nul else head[head.rfind(b"\n", 0, first.start()) + 1 :]
+    if not has_nul and _is_long_utf8(sample):
+        return given or "utf-8"
     encodings = _NARROW if is_request else _NARROW + _MARKED
     guesses = [_detect(sample, _SAMPLE_BYTES, encodings + _UNMARKED * has_nul)]
     if not guesses[0].is_clear or guesses[0].encoding in _UNMARKED:
@@ -120,6 +122,12 @@ def _encoding_of(head: bytes, given: str | None) -> str | None:
     if has_nul and encoding is None:
         raise InputError("it holds binary data, not text; for UTF-16 without a byte-order mark, name its --encoding")
     return encoding
+
+
+def _is_long_utf8(sample: bytes) -> bool:
+    """It can be nothing else, and chardet's tables would take 30 MB in every worker."""
+    text = sample.decode("utf-8", "replace")
+    return "\ufffd" not in text and len(sample) - len(text) > _SAMPLE_BYTES // 8
 
 
 class _Guess(NamedTuple):

@@ -33,9 +33,9 @@ class _Latest(Callback):
     def __init__(self, path: Path) -> None:
         self._path, self._saved = path, 0.0
 
-    def on_train_batch_end(self, trainer: Trainer, module: Any, *_: Any, **__: Any) -> None:
-        if module.seconds - self._saved >= CHECKPOINT_INTERVAL.total_seconds():
-            self._saved = module.seconds
+    def on_train_batch_end(self, trainer: Trainer, pl_module: Any, outputs: Any, batch: Any, batch_idx: int) -> None:
+        if pl_module.seconds - self._saved >= CHECKPOINT_INTERVAL.total_seconds():
+            self._saved = pl_module.seconds
             trainer.save_checkpoint(self._path)
 
 
