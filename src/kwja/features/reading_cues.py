@@ -43,7 +43,7 @@ def _origin(text: str) -> str:
     return shape_of(text, entries[0].reading).removesuffix("゛") if entries else ""
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 12)
 def _as_neighbour(text: str, pos: str, subpos: str, form: str) -> bytes:
     """Four cues for the next word's reading and four for the last one's; the stem; whether it joins either."""
     text = modernize(text)

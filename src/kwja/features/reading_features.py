@@ -23,7 +23,7 @@ Choices = tuple[tuple[Candidate, ...], bytes]  # with their features, as int16
 class ReadingFeaturizer:
     def __init__(self, lexicon: readings.Lexicon) -> None:
         self._lexicon = lexicon
-        self._choices = lru_cache(maxsize=1 << 13)(self._describe)
+        self._choices = lru_cache(maxsize=1 << 12)(self._describe)
 
     def __call__(
         self, surfaces: Sequence[str], bounds: Sequence[int], text: str, tokens: Sequence[Token]

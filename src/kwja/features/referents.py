@@ -52,7 +52,7 @@ class Referents(NamedTuple):
     tag_hash: Array
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 12)
 def _describe(lemma: str, tag: str, before: str, tail: str) -> tuple[int, ...]:
     is_name = tag == "人名"
     is_female = (_FEMALE_NAME if is_name else _FEMALE).search(lemma)

@@ -48,7 +48,7 @@ class WordFeaturizer:
     def __init__(self, tokenizer: Tokenizer, lexicon: readings.Lexicon) -> None:
         self._tokenizer = tokenizer
         self._readings = ReadingFeaturizer(lexicon)
-        self.describe = lru_cache(maxsize=1 << 14)(self._describe)
+        self.describe = lru_cache(maxsize=1 << 13)(self._describe)
 
     def count_tokens(self, words: Sequence[Word]) -> int:
         return sum([len(self.describe(word.standard).piece_ids) for word in words])

@@ -119,7 +119,7 @@ def _morpheme(fields: _Fields, marks: tuple[str, ...] = ()) -> rhoknp.Morpheme:
     return morpheme
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 12)
 def _knp_line(fields: _Fields, marks: tuple[str, ...]) -> str:
     return _morpheme(fields, marks).to_knp()
 
@@ -128,7 +128,7 @@ def _jumanpp_line(word: Word) -> str:
     return _cached_jumanpp_line(_fields(word))
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 12)
 def _cached_jumanpp_line(fields: _Fields) -> str:
     morpheme = _morpheme(fields)
     morpheme.semantics.nil = not morpheme.semantics

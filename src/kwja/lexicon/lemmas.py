@@ -19,7 +19,7 @@ class Lexeme(NamedTuple):
     homographs: tuple[str, ...]
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 12)
 def identify(standard: str, reading: str, pos: str, subpos: str, conjugation_type: str, form: str) -> Lexeme:
     lemma = conjugated.lemma_of(standard, pos, conjugation_type, form)
     lemma_reading = grammar.base_reading(reading, conjugation_type, form)

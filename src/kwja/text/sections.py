@@ -16,7 +16,7 @@ from kwja.errors import InputError
 from kwja.options import MAX_DOCUMENT_LENGTH, Normalize, Options
 from kwja.text.folding import original_normal_form
 
-LONGEST = 8000  # characters. Blanks don't count, so that CRLF or a trailing space moves no edge
+LONGEST = 5000  # characters. Blanks don't count, so that CRLF or a trailing space moves no edge
 _LONGEST_WITH_BLANKS = 8 * LONGEST
 _LINE_END = r"(?:\r\n|\n|\r(?=[^\n]))"
 _BLANK_LINES = rf"(?:[^\S\r\n]*+{_LINE_END})"
