@@ -153,6 +153,12 @@ def test_an_interrupted_run_resumes(data, monkeypatch, caplog):
     assert re.findall(r"step (\d+)", caplog.text) == ["6", "7", "8"]
 
 
+def test_training_writes_only_into_its_folder(data, tmp_path_factory, monkeypatch):
+    monkeypatch.chdir(elsewhere := tmp_path_factory.mktemp("elsewhere"))
+    model = train("char", data, *SMALL, *QUICK, "steps=2")
+    assert [*elsewhere.iterdir(), *model.glob("*.ckpt")] == []
+
+
 def test_a_seed_fixes_the_model_and_a_budget_ends_the_run(data):
     first, second = (Bundle.open(train("char", data, *SMALL, *QUICK, "steps=3", output=name)) for name in "ab")
     assert first.manifest.checksums == second.manifest.checksums

@@ -64,6 +64,7 @@ def fit(module: BaseModule, settings: Settings, dev: list[Batch]) -> bool:
         logger=False,
         enable_progress_bar=False,
         enable_model_summary=False,
+        enable_checkpointing=best in callbacks,  # or Lightning adds one of its own, in the working folder
         num_sanity_val_steps=0,
         callbacks=callbacks,
         **options | settings.trainer,
