@@ -11,8 +11,10 @@ dev: null  # files to validate on; by default those named as a corpus is, with d
 validations: 6  # during a run. The weights that err least on dev are kept
 score: true  # write the scores on dev into the manifest
 labeller: null  # the word model that analyses what the files leave out; by default init, or else base
-silent: {}  # by head, where the files say nothing: imitate init (the default), ignore, or trust the labeller's analysis
-keep: {}  # by head, where the files have labels: the share of init's own answer in the target
+imitate: null  # the model whose answers stand where the files say nothing; by default init. It must share init's pieces
+blend: 0.0  # the share of the imitated model's weights in those that training starts from
+silent: {}  # by head, where the files say nothing: imitate (the default), ignore, or trust the labeller's analysis
+keep: {}  # by head, in KNP files: the share of the imitated model's answer in the target
 rehearsal: 0.0  # the share of the text that is our own (labels/), on which the model imitates init and so forgets less
 frozen: false  # train the heads alone
 frozen_tokens: 1000000  # a frozen encoder reads so many once; the heads then learn from them again and again

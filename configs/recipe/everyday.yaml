@@ -7,14 +7,16 @@ corpora:
   - ${data}/reading/anthy*.tsv*
   - ${data}/reading/ita.tsv*
   - ${data}/reading/rohan.tsv*
-  - labels/entities.jsonl.gz
-  - labels/readings.jsonl.gz
+  - ${data}/documents/*train.jsonl*
+  - labels/*.jsonl.gz
   - ${data}/casual/*.txt  # some chat, reviews and fiction, without labels
-corpus_shares: {kwdlc: 1.4, wac: 0.7, wikipedia_train: 2, gsd_train: 0.3, modern_train: 1.5, entities: 2, heteronyms: 3, readings: 3, rohan: 0.4}
+corpus_shares:
+  {kwdlc: 1.4, wac: 0.6, documents: 0.55, fiction: 0.8, wikipedia_train: 2, gsd_train: 0.3, modern_train: 1.5, entities: 1.3,
+   heteronyms: 2, readings: 2, found_readings: 0.3, anthy: 0.5, anthy3: 0.5, rohan: 0.2}
 as_irex: true
 # Tags are checked against the dictionaries, and augmentation rewrites them: both beat init's own scores.
-silent: {reading: ignore, pos: trust, conjugation_type: trust, conjugation_form: trust, word_features: trust, phrase_features: trust}
-keep: {pos: 0.1, word_features: 0.2, phrase_features: 0.15, arcs: 0.6, dependency_types: 0.6, arguments: 0.85, bridging: 0.85, coreference: 0.85, discourse: 0.85}
+silent: {reading: ignore, entities: ignore, pos: trust, conjugation_type: trust, conjugation_form: trust, word_features: trust, phrase_features: trust}
+keep: {pos: 0.1, word_features: 0.2, phrase_features: 0.15, arcs: 0.6, dependency_types: 0.6, arguments: 0.8, bridging: 0.8, coreference: 0.8, discourse: 0.85}
 loss_weights: {entities: 4.0, reading: 1.5, bridging: 1.5, coreference: 1.5}
 steps: 4000
 optimizer: {lr: 1.3e-4, head_lr: 7.0e-4, warmup: 60, average: 200}

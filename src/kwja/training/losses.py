@@ -26,10 +26,13 @@ def encode_soft(head: Head, logits: list[Tensor], mask: Tensor) -> Tensor:
 
 
 class Keeping(NamedTuple):
-    """What the starting model says, which stands wherever the target leaves a choice."""
+    """What the imitated model says, which stands wherever the target leaves a choice."""
 
     logits: Tensor
-    share: float = 0.0  # of it in the target, where that leaves none
+    shares: Tensor  # [B]: of it in the target, where that leaves none
+
+    def weights(self, is_open: Tensor) -> Tensor:
+        return torch.where(is_open, 1, self.shares.view(-1, *[1] * (is_open.ndim - 1)))
 
 
 def head_loss(
@@ -56,7 +59,7 @@ def head_loss(
         if positive_weights is not None:
             weights = weights * torch.where(target == YES, positive_weights, 1)
         if keeping:
-            wanted = wanted.lerp(keeping.logits.float().sigmoid(), torch.where(target == OPEN, 1, keeping.share))
+            wanted = wanted.lerp(keeping.logits.float().sigmoid(), keeping.weights(target == OPEN))
             weights = weights + (target == OPEN)
         return _binary_loss(logits, wanted, weights)
     if target.dtype == torch.bool and not keeping:  # any of the right answers will do
@@ -67,7 +70,7 @@ def head_loss(
         kept = keeping.logits.float()
         right = kept.masked_fill(~target, MASKED).softmax(-1) if target.dtype == torch.bool else shares
         shares = (
-            right.lerp(kept.softmax(-1), torch.where(target < 0, 1, keeping.share))
+            right.lerp(kept.softmax(-1), keeping.weights(target < 0))
             * target.any(-1, keepdim=True).bool()
         )
     return _loss_of_shares(logits, shares)

@@ -1,6 +1,5 @@
 """The Lightning modules."""
 
-import copy
 import inspect
 import logging
 import math
@@ -22,6 +21,7 @@ from kwja.tasks.heads import Head
 from kwja.training import validation
 from kwja.training.cuda_graphs import GraphedStep
 from kwja.training.data import streams
+from kwja.training.data.marks import IS_KNP
 from kwja.training.losses import Keeping, crf_loss, head_loss
 from kwja.training.optimizers import lr_factor, make_optimizers
 from kwja.training.settings import Settings
@@ -42,17 +42,16 @@ class BaseModule(LightningModule):
     """Trains until the steps or the minutes are spent, whichever is first. The learning rate falls to zero by then."""
 
     def __init__(
-        self, network: Any, heads: list[Head], settings: Settings, batches: streams.Examples, *, continued: bool
+        self, network: Any, heads: list[Head], settings: Settings, batches: streams.Examples, teacher: Any = None
     ) -> None:
-        """`heads` are those to train. A `continued` network is also the teacher of what the labels leave open."""
+        """`heads` are those to train. The `teacher` network answers what the labels leave open."""
         super().__init__()
         self.automatic_optimization = False  # there may be two optimizers
         self.network: Any = network
         self.settings, self._batches = settings, batches
-        self._imitated = {head.name for head in heads if continued and settings.silent.get(head.name) != "ignore"}
-        shared = {id(network.encoder): network.encoder} if settings.frozen else {}
+        self._imitated = {head.name for head in heads if teacher and settings.silent.get(head.name) != "ignore"}
         # In a list, which keeps it out of checkpoints and averages.
-        self._start = [copy.deepcopy(network, shared).eval().requires_grad_(False)] if self._imitated else []
+        self._teachers = [teacher.eval().requires_grad_(False)] if self._imitated else []
         self._dev_errors: dict[str, Tensor] = {}
         self.steps, self.seconds, self.progress = 0, 0.0, 0.0
         self.positive_weights: dict[str, Tensor] = {}
@@ -76,8 +75,9 @@ class BaseModule(LightningModule):
         outputs, keeping = self(batch), {}
         if any(f"{name}.gold" in batch for name in self._imitated):
             with torch.no_grad():
-                kept = self.run(self._start[0], batch)
-            keeping = {name: Keeping(kept[name], self.settings.keep.get(name, 0.0)) for name in self._imitated}
+                kept = self.run(self._teachers[0], batch)
+            is_knp = batch.get(IS_KNP, torch.ones(1, device=self.device))
+            keeping = {name: Keeping(kept[name], is_knp * self.settings.keep.get(name, 0.0)) for name in self._imitated}
         return {head.name: self.loss(head, outputs, batch, keeping.get(head.name)) for head in self._trained}
 
     def loss(self, head: Head, outputs: Batch, batch: Batch, keeping: Keeping | None) -> Tensor:
@@ -153,7 +153,7 @@ class BaseModule(LightningModule):
 
     def on_train_start(self) -> None:
         self.positive_weights = {name: weights.to(self.device) for name, weights in self.positive_weights.items()}
-        for network in self._start:
+        for network in self._teachers:
             network.to(self.device)
         if (
             self.settings.cuda_graphs

@@ -52,6 +52,8 @@ class Settings(Sources, kw_only=True):
     validations: int
     score: bool
     labeller: str | None
+    imitate: str | None
+    blend: Annotated[float, msgspec.Meta(ge=0, le=1)]
     silent: dict[str, Literal["imitate", "ignore", "trust"]]
     keep: dict[str, float]
     rehearsal: Annotated[float, msgspec.Meta(ge=0, lt=1)]

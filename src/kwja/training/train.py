@@ -1,5 +1,6 @@
 """`kwja train`: from settings to a model folder."""
 
+import copy
 import random
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from lightning import seed_everything
 from kwja.bundle import LEXICON, TOKENIZER, Bundle
 from kwja.errors import OptionError
 from kwja.nn.frozen import freeze, thaw
+from kwja.nn.networks import Network
 from kwja.nn.storage import build_network, save_weights, stored_tensors
 from kwja.nn.warm_start import load_pretrained, warm_start
 from kwja.training.data import streams
@@ -49,13 +51,14 @@ def train(settings: Settings, overridden: list[str]) -> None:
     network = build_network(manifest)
     if source:
         warm_start(network, data.tokenizer.get_vocab(), source)
+    # The typo module's targets leave nothing open, and teachers' labels replace the starting model's.
+    is_continued = bool(start) and settings.module in ("char", "word") and not settings.labels
+    teacher = _teacher(network, data, settings) if is_continued else None
     network.encoder.compile_layers(settings.compile)
     if settings.frozen:
         freeze(network.encoder)
     heads = [head for head in data.heads if settings.loss_weights.get(head.name, 1.0)]
-    # The typo module's targets leave nothing open, and teachers' labels replace the starting model's.
-    is_continued = bool(start) and settings.module in ("char", "word") and not settings.labels
-    module = _MODULES[settings.module](network, heads, settings, _batches(settings, data), continued=is_continued)
+    module = _MODULES[settings.module](network, heads, settings, _batches(settings, data), teacher)
     module.positive_weights = {name: torch.from_numpy(weights) for name, weights in data.positive_weights.items()}
     dev = as_tensors(
         streams.batches(data.dev_examples, settings.batch_tokens)(random.Random(0)) if data.dev_examples else ()
@@ -83,6 +86,25 @@ def train(settings: Settings, overridden: list[str]) -> None:
         bundle.seal()
     remove_checkpoints(folder)
     logger.info("wrote %s", folder)
+
+
+def _teacher(network: Network, data: Data, settings: Settings) -> Network:
+    """With `blend`, the network's encoder and heads move toward it."""
+    if not settings.imitate:
+        return copy.deepcopy(network, {id(network.encoder): network.encoder} if settings.frozen else {})
+    other, vocabulary = load_pretrained(settings.imitate, {}), data.tokenizer.get_vocab()
+    if not other.bundle or other.bundle.manifest.module != settings.module or other.vocabulary != vocabulary:
+        raise OptionError(f"imitate={settings.imitate} is no {settings.module} model with the pieces of init")
+    labels = {head.name: list(head.labels) for head in data.heads}
+    teacher = build_network(msgspec.structs.replace(other.bundle.manifest, labels=labels))
+    warm_start(teacher, vocabulary, other)
+    theirs = teacher.state_dict()
+    for name, weights in network.state_dict().items() if settings.blend else ():
+        if name in other.weights and (settings.frozen or theirs[name].shape != weights.shape):
+            raise OptionError("blend= needs two models of one shape, and an encoder that is not frozen")
+        if name in other.weights:
+            weights.lerp_(theirs[name], settings.blend)
+    return teacher
 
 
 def _batches(settings: Settings, data: Data) -> streams.Examples:

@@ -60,7 +60,7 @@ def train_document(settings: Settings) -> None:
 
     held_out = [example for path in dev_files(settings) for example in read_examples(path, start)]
     dev = as_tensors(_batches(held_out, settings.batch_tokens, random.Random(0)))
-    module = DocumentModule(network.document_pass, heads, settings, batches, continued=False)
+    module = DocumentModule(network.document_pass, heads, settings, batches)
     folder.mkdir(parents=True, exist_ok=True)
     if settings.steps and not fit(module, settings, dev):
         return

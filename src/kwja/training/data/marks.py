@@ -11,6 +11,7 @@ from kwja.tasks import entities
 from kwja.tasks.heads import Head, leave_open
 
 _KEY = "marks"  # in Document.fields
+IS_KNP = "is_knp"  # in an example: whether its file has whole layers
 
 
 @dataclass

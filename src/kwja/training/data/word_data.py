@@ -16,10 +16,10 @@ from kwja.lexicon.readings import Lexicon
 from kwja.stages.word import windows
 from kwja.tasks import cohesion, phrase_features, reading, registry
 from kwja.tasks.base import Window
-from kwja.tasks.heads import Head
+from kwja.tasks.heads import Head, leave_open
 from kwja.training.data import augment
 from kwja.training.data.corpus import Corpus
-from kwja.training.data.marks import Marks, marks_of
+from kwja.training.data.marks import IS_KNP, Marks, marks_of
 from kwja.training.data.raw_text import RawText
 from kwja.training.data.vocabularies import fold_text
 from kwja.training.settings import Settings
@@ -88,6 +88,10 @@ class WordExamples:
                 for head in task.HEADS:
                     own = self._heads.get(head.name, head)
                     marks.open_the_rest(own, example[f"{head.name}.gold"], units, self._settings.trusted)
+        for head in () if marks.heads else cohesion.HEADS:
+            target = example[f"{head.name}.gold"]
+            leave_open(target, target[..., 0] > 0)  # a question's answer that lies outside this window
+        example[IS_KNP] = np.array([bool(marks.heads)], dtype=np.float32)
         if not self._settings.nominal_predicates:
             example[f"{cohesion.ARGUMENTS.name}.gold"][[not unit.has("用言") for unit in window.base_phrases]] = False
         return example
