@@ -4,7 +4,7 @@ defaults: [training, _self_]
 module: word
 init: base
 output: runs/document
-corpora: ["${data}/corpora/*/train.knp*", "${data}/documents/*train.jsonl*", "labels/documents.jsonl.gz"]
+corpora: ["${data}/corpora/*/train.knp*", "${data}/documents/*train.jsonl*", "labels/documents.jsonl.gz", "labels/fiction.jsonl.gz"]
 corpus_shares: {kwdlc: 0.6, wac: 0.25}
 vocabulary_size: 0
 heads: {width: 160, pair_width: 64, rank: 16, layers: 1, dropout: 0.25}

@@ -1,6 +1,6 @@
 """Write src/kwja/lexicon/reading_weights.npy: the weights of the linear model that votes on readings.
 
-    python scripts/build_reading_weights.py DATA labels/readings.jsonl.gz
+    python scripts/build_reading_weights.py DATA labels/*readings.jsonl.gz
 
 It learns from DATA/corpora/*/train.knp, the files of DATA/reading but for dev, and the compounds in Sudachi's
 dictionary. Needs the `train` extra, SciPy and SudachiPy 0.7.
@@ -49,6 +49,7 @@ SOURCES = {
     "wiki_leads": (0.5, 0.5),
     "aozora_ruby": (0.2, 0),
     "compounds": (0.5, 0.7),
+    "found_readings": (1.5, 1),
 }
 WRITTEN_FOR_HETERONYMS = (1, 0.7)
 OLD_KANA = re.compile("[ゐゑゝ]|[あ-ん\u4e00-\u9fff]つ[たて]|やう|さう|[\u4e00-\u9fff][ふひへ]")

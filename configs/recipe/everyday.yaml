@@ -8,11 +8,14 @@ corpora:
   - ${data}/reading/ita.tsv*
   - ${data}/reading/rohan.tsv*
   - ${data}/documents/*train.jsonl*
-  - labels/*.jsonl.gz
+  - labels/documents.jsonl.gz
+  - labels/fiction.jsonl.gz
+  - labels/entities.jsonl.gz
+  - labels/readings.jsonl.gz
   - ${data}/casual/*.txt  # some chat, reviews and fiction, without labels
 corpus_shares:
   {kwdlc: 1.4, wac: 0.6, documents: 0.55, fiction: 0.8, wikipedia_train: 2, gsd_train: 0.3, modern_train: 1.5, entities: 1.3,
-   heteronyms: 2, readings: 2, found_readings: 0.3, anthy: 0.5, anthy3: 0.5, rohan: 0.2}
+   heteronyms: 2, readings: 2, anthy: 0.5, anthy3: 0.5, rohan: 0.2}
 as_irex: true
 # Tags are checked against the dictionaries, and augmentation rewrites them: both beat init's own scores.
 silent: {reading: ignore, entities: ignore, pos: trust, conjugation_type: trust, conjugation_form: trust, word_features: trust, phrase_features: trust}
