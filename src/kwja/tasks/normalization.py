@@ -20,6 +20,8 @@ GIVEN: tuple[str, ...] = ()
 KEEP, DELETE, VOICED, SMALL, PROLONG, PROLONG_E, OLD, OLD_LONG = range(len(NORMALIZATION.labels))
 
 _CLIPPED = re.compile(r"っ(?<=[\u3400-\u9fff]っ)(?![ぁ-ヺ\u3400-\u9fff])")  # 高っ！: no standard spelling stops there
+# Standard spellings that look like drawl or old kana: the っ of a past form, and a つ that no consonant doubles.
+_STANDARD = re.compile("(?<=[^っ])っ(?=[たて])|つ(?![かきくけこさそたちてとぱぴぷぺぽ])")
 _PROLONGED = "ー〜"
 _DELETABLE = frozenset(_PROLONGED + "っッぁぃぅぇぉァィゥェォあいうえおアイウエオ")
 _LONG_VOWELS = {"あ": "あ", "い": "い", "う": "う", "え": "い", "お": "う"}
@@ -88,6 +90,8 @@ def targets(stretch: Stretch) -> Arrays:
 def decode(stretch: Stretch, outputs: Arrays) -> None:
     best = outputs[NORMALIZATION.name].argmax(-1)
     best[[match.start() for match in _CLIPPED.finditer(stretch.passage.folded)]] = DELETE
+    for match in _STANDARD.finditer(stretch.passage.folded):
+        best[match.start()] = KEEP
     for start, end in stretch.own_words:
         best[start:end] = KEEP
     if not best.any():
