@@ -22,6 +22,11 @@ def test_pipe_equals_single_calls_and_is_lazy(analyzer, texts):
         assert document.to_json() == analyzer(text, id=document.id).to_json()
 
 
+def test_pipe_in_processes_equals_pipe(analyzer, texts):
+    in_processes, in_threads = (analyzer.pipe(texts * 8, processes=count) for count in (2, 1))
+    assert [each.to_json() for each in in_processes] == [each.to_json() for each in in_threads]
+
+
 def test_pipe_gives_what_it_holds_before_the_users_error(analyzer):
     def failing():
         yield from ("猫だ。", "犬だ。")

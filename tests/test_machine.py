@@ -40,6 +40,20 @@ def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
     assert processes.start_workers(128, Device.CPU) == 61
 
 
+def test_workers_take_the_gpus_in_turn(monkeypatch):
+    import torch
+
+    taken = []
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(torch.cuda, "set_device", taken.append)
+    monkeypatch.setattr(processes.signal, "signal", lambda *_: None)
+    monkeypatch.setattr(processes, "ProcessPoolExecutor", lambda count, _, prepare, arguments: (prepare, arguments))
+    prepare, arguments = processes.start_workers(3, Device.CUDA)
+    for _ in range(3):
+        prepare(*arguments)
+    assert taken == [0, 1, 0]
+
+
 def test_mps_has_to_be_asked_for(monkeypatch):
     monkeypatch.setattr(devices, "_gpus", lambda: [Device.MPS])
     assert [devices.resolve(device, 10**9) for device in (Device.AUTO, Device.MPS)] == [Device.CPU, Device.MPS]

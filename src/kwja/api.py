@@ -1,8 +1,11 @@
 """The Python interface."""
 
+import gc
 import os
 import threading
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -12,20 +15,22 @@ import rhoknp
 
 from kwja import devices
 from kwja.document import BasePhrase, Document
-from kwja.errors import OptionError
+from kwja.errors import KwjaError, OptionError
 from kwja.formats import output
+from kwja.jobs.processes import start_workers
 from kwja.meaning.chains import Chain
 from kwja.meaning.mentions import Mention
 from kwja.meaning.outline import Event, Outline
 from kwja.options import Device, ModelSize, Normalize, Options, OutputFormat, Sentences, check_output, parse_stages
 from kwja.pipeline import Pipeline, shared_pipeline
-from kwja.text.sections import check_text
+from kwja.text.sections import LONGEST, check_text
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
     from spacy.vocab import Vocab
 
-_BATCH_CHARACTERS = 4000
+_CPU_BATCH, _GPU_BATCH = 1000, 100_000  # characters
+_MOST_THREADS = 4  # of `pipe`: more would only wait for the GIL
 _rhoknp_lock = threading.Lock()  # it numbers its units through class-wide counters
 
 PathLike = str | os.PathLike[str]
@@ -136,26 +141,59 @@ class Analyzer:
         self._pipeline([document], [0], self._threads)
         return document
 
-    def pipe(self, texts: Iterable[str]) -> Iterator[Analysis]:
+    def pipe(self, texts: Iterable[str], *, processes: int = 1) -> Iterator[Analysis]:
         """In order, reading a few texts ahead. An error is raised once the texts before it have been given."""
         if isinstance(texts, str):
             raise TypeError("pipe takes an iterable of texts; call the analyzer itself on one text")
-        limit = _BATCH_CHARACTERS * (1 if self.options.device is Device.CPU else 25)
+        if processes < 1:
+            raise OptionError(f"processes must be 1 or more, not {processes}")
+        # One thread more than cores, as one or another is always waiting for the GIL.
+        threads = (
+            min(self._threads + 1, _MOST_THREADS) if self._threads > 1 and self.options.device is Device.CPU else 1
+        )
+        executor = start_workers(processes, self.options.device) if processes > 1 else ThreadPoolExecutor(threads)
+        try:
+            yield from self._in_order(self._batches(texts), executor, processes if processes > 1 else threads)
+        except BrokenExecutor as error:
+            raise KwjaError("a worker process died; if memory ran out, try fewer processes") from error
+        finally:
+            executor.shutdown(cancel_futures=True)
+            if processes > 1:
+                gc.unfreeze()
+
+    def _batches(self, texts: Iterable[str]) -> Iterator[list[Analysis] | Exception]:
+        limit, size = _CPU_BATCH if self.options.device is Device.CPU else _GPU_BATCH, 0
         batch: list[Analysis] = []
-        done = size = 0
-        documents = map(self._document, texts)
-        while True:
-            try:
-                batch.append(next(documents))
-            except StopIteration:
+        try:
+            for text in texts:
+                batch.append(self._document(text))
+                if (size := size + len(text) + 1) >= limit:
+                    yield batch
+                    batch, size = [], 0
+        except Exception as error:  # a bad text, or the user's own iterator's
+            yield from (batch, error)
+        else:
+            yield batch
+
+    def _in_order(
+        self, batches: Iterator[list[Analysis] | Exception], executor: Executor, workers: int
+    ) -> Iterator[Analysis]:
+        pending: deque[Future[list[Analysis]]] = deque()
+        done, error = 0, None
+        for batch in batches:
+            if isinstance(batch, Exception):
+                error = batch
                 break
-            except Exception:  # a bad text, or the user's own iterator's
-                yield from self._analyse(batch, done)
-                raise
-            if (size := size + len(batch[-1].text) + 1) >= limit:
-                yield from self._analyse(batch, done)
-                batch, done, size = [], done + len(batch), 0
-        yield from self._analyse(batch, done)
+            # A long document has sections enough to keep the threads busy by itself.
+            is_long = isinstance(executor, ThreadPoolExecutor) and any(len(each.text) > LONGEST for each in batch)
+            pending.append(executor.submit(self._analyse, batch, done, self._threads if is_long else 1))
+            done += len(batch)
+            while len(pending) > (0 if is_long else 2 * workers):
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+        if error:
+            raise error
 
     def _document(self, text: str) -> Analysis:
         if not isinstance(text, str):
@@ -163,6 +201,6 @@ class Analyzer:
         check_text(text)
         return Analysis(text, options=self.options)
 
-    def _analyse(self, batch: list[Analysis], first: int) -> list[Analysis]:
-        self._pipeline(batch, range(first, first + len(batch)), self._threads)
+    def _analyse(self, batch: list[Analysis], first: int, threads: int) -> list[Analysis]:
+        self._pipeline(batch, range(first, first + len(batch)), threads)
         return batch

@@ -52,6 +52,13 @@ def resolve(device: Device, input_bytes: int = 0) -> Device:
     return device
 
 
+def take_gpu(worker: int) -> None:
+    """Workers take the visible GPUs in turn."""
+    import torch
+
+    torch.cuda.set_device(worker % torch.cuda.device_count())
+
+
 def _gpus() -> list[Device]:
     if not all(map(importlib.util.find_spec, ("torch", "transformers"))) or _lacks_driver():
         return []

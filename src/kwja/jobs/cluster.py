@@ -33,7 +33,9 @@ class Cluster:
 
 @contextmanager
 def connect(address: str) -> Iterator[Cluster]:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # several of its parts log a lost connection's traceback
+    logging.getLogger("distributed").setLevel(
+        logging.CRITICAL
+    )  # several of its parts log a lost connection's traceback
     try:
         client = Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
