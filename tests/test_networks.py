@@ -98,8 +98,14 @@ def compare(bundle, graph, inputs):
             # Logits, against their own spread: probabilities of many classes are all too small to differ.
             is_possible = alone[name] > -1000
             assert (is_possible == (exported[name] > -1000)).all(), name
+            if name == "discourse":  # the graph scores only pairs of possible clause ends
+                numbers = arrays["sentence_numbers"]
+                ends = np.append(numbers[1:] != numbers[:-1], True)
+                is_possible &= np.triu(np.outer(ends, ends), 1)[..., None]
             ours, theirs = exported[name][is_possible], alone[name][is_possible]
-            assert np.linalg.norm(ours - theirs) < 0.08 * np.linalg.norm(theirs - theirs.mean()), name
+            assert not theirs.size or np.linalg.norm(ours - theirs) < 0.08 * np.linalg.norm(theirs - theirs.mean()), (
+                name
+            )
     return batched
 
 

@@ -7,7 +7,7 @@ from conftest import TEXT
 from test_properties import check_knp, check_structure
 
 import kwja
-from kwja.features.word_windows import WHOLE_DOCUMENT, window_spans
+from kwja.features.word_windows import WHOLE_PARAGRAPH, window_spans
 
 
 def words(document):
@@ -213,11 +213,16 @@ def test_long_text_is_analysed_to_its_end(analyzer, text):
     assert all(word.pos != "*" for word in document.words)
 
 
-def test_windows_cover_each_sentence_once_and_overlap():
+def test_windows_cover_each_sentence_once_and_reach_back():
     sizes = [(7 * index) % 90 + 5 for index in range(200)]
-    spans = list(window_spans(sizes))
+    spans = list(window_spans(sizes, [0] * 200))
     assert [index for _, first, end in spans for index in range(first, end)] == list(range(200))
-    assert all(start < first and sum(sizes[start:end]) <= WHOLE_DOCUMENT for start, first, end in spans[1:])
+    assert all(start < first and sum(sizes[first:end]) <= WHOLE_PARAGRAPH for start, first, end in spans[1:])
+
+
+def test_a_paragraph_is_a_window_with_its_heading():
+    spans = window_spans([10, 100, 100, 60, 60], [0, 1, 1, 2, 2])
+    assert [(first, end) for _, first, end in spans] == [(0, 3), (3, 5)]
 
 
 @pytest.fixture(scope="module")

@@ -94,12 +94,15 @@ def cues(sentences: Sequence[Sequence[Word]], asked: Mapping[Word, tuple[Candida
     places = np.array([place for place, word in enumerate(words) if word in asked])
     last, following = near[places - 1], near[places + 1]
     with_topic = near[:, 8].nonzero()[0]
-    topics = np.concatenate([_NO_TOPICS, near[with_topic, 8], _NO_TOPICS])
-    ahead = with_topic.searchsorted(places, "right")[:, None] + _TOPICS
-    behind = with_topic.searchsorted(places)[:, None]
+    nearest = [with_topic.searchsorted(places)[:, None] + _STEPS, with_topic.searchsorted(places, "right")[:, None]]
+    around = np.concatenate([_NO_TOPICS, with_topic, _NO_TOPICS])[
+        np.hstack([nearest[0], nearest[1] + _TOPICS + _STEPS])
+    ]
+    sentence_of = np.arange(len(sentences) + 1).repeat([*(len(sentence) + 2 for sentence in sentences), 2])
+    topics = near[around, 8] * (sentence_of[around] == sentence_of[places, None])
     joins = [last[:, 9], last[:, 9] ^ following[:, 10] >> 1]
     pairs = [near[places - 2, 2] ^ last[:, 2] >> 1, near[places + 2, 6] ^ following[:, 6] >> 1]
-    columns = [*joins, last[:, :4], following[:, 4:8], *pairs, topics[behind + _STEPS], topics[ahead + _STEPS]]
+    columns = [*joins, last[:, :4], following[:, 4:8], *pairs, topics]
     context = np.column_stack(columns).repeat([len(choices) for choices in asked.values()], axis=0)
     packed = [
         _own(word.standard, choices, word.pos, word.subpos, word.conjugation_type) for word, choices in asked.items()

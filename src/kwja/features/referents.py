@@ -116,6 +116,10 @@ def locate(text: str, sentences: Sequence[Sentence], starts: Array) -> Places:
         for match in _LINE_END.finditer(text)
         if not firsts.isdisjoint(range(match.start(), match.end() + 1))
     ]
-    paragraphs = [match.start() for match in _BLANK_LINE.finditer(text)]
     edges = np.searchsorted([edge for match in _QUOTE.finditer(text) for edge in match.span()], starts, side="right")
-    return Places(np.searchsorted(lines, starts), np.searchsorted(paragraphs, starts), edges * (edges % 2))
+    return Places(np.searchsorted(lines, starts), paragraphs(text, starts), edges * (edges % 2))
+
+
+def paragraphs(text: str, starts: Sequence[int] | Array) -> Array:
+    """How many blank lines stand before each place."""
+    return np.searchsorted([match.start() for match in _BLANK_LINE.finditer(text)], starts)

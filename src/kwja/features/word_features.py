@@ -132,10 +132,11 @@ def _match_codes(heads: list[str], contents: list[str]) -> Array:
     codes: Array = same_head.astype(np.uint8)
     codes[1:, 1:] += same_head[:-1, :-1] * np.uint8(2)
     characters, columns = np.unique(np.frombuffer("".join(contents).encode("utf-32-le"), "<u4"), return_inverse=True)
-    holds = np.zeros((len(contents), len(characters)), dtype=np.float32)
-    holds[np.arange(len(contents)).repeat([len(content) for content in contents]), columns] = 1
-    shared = holds @ holds.T
-    within = shared == shared.diagonal()[:, None]
-    kanji = holds[:, characters.searchsorted(0x3400) :]
-    codes += within * np.uint8(4) + within.T * np.uint8(8) + (kanji @ kanji.T > 0) * np.uint8(16)
+    holds = np.zeros((len(contents), len(characters) + -len(characters) % 64), dtype=bool)
+    holds[np.arange(len(contents)).repeat([len(content) for content in contents]), columns] = True
+    # Sets of bits, as a matrix product would wake BLAS's threads, which then spin.
+    is_kanji = np.arange(holds.shape[1]) >= characters.searchsorted(0x3400)
+    every, kanji = (np.packbits(each, axis=1).view(np.uint64).T for each in (holds, holds & is_kanji))
+    within = ~(every[:, :, None] & ~every[:, None]).any(0)
+    codes += within * np.uint8(4) + within.T * np.uint8(8) + (kanji[:, :, None] & kanji[:, None]).any(0) * np.uint8(16)
     return codes

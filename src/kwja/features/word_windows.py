@@ -1,13 +1,15 @@
 """Fitting documents and sentences of any length into the word model's windows."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from kwja.document import Sentence, Word
 
-WHOLE_DOCUMENT = 254  # tokens; a document of up to this many is one window
-_WINDOW = 160  # attention is quadratic, so longer documents get shorter windows
-_CONTEXT = 48
+WHOLE_PARAGRAPH = 254  # tokens; a document or paragraph of up to this many is one window
+_WINDOW = 176  # attention is quadratic, so longer ones get shorter windows
+_SHORTEST = 32  # a shorter paragraph, such as a heading, is read with the next
+_CONTEXT, _LONGEST_CONTEXT = 48, 112
 _LONGEST_SENTENCE = 220
 _PART = 112
 _PAUSES = frozenset("、，,。．；;")
@@ -15,24 +17,22 @@ _PAUSES = frozenset("、，,。．；;")
 CountTokens = Callable[[Sequence[Word]], int]
 
 
-def window_spans(sizes: list[int]) -> Iterator[tuple[int, int, int]]:
-    """For sentences of these token counts: each window's first sentence, first new sentence, and end."""
-    if sum(sizes) <= WHOLE_DOCUMENT:
-        yield from [(0, 0, len(sizes))] if sizes else []
-        return
-    first = 0
-    while first < len(sizes):
-        start, end, size = first, first + 1, sizes[first]
-        if start > 0 and size + sizes[start - 1] <= WHOLE_DOCUMENT:
-            start -= 1
-            while start > 0 and sum(sizes[start - 1 : first]) <= _CONTEXT:
-                start -= 1
-        size += sum(sizes[start:first])
-        while end < len(sizes) and size + sizes[end] <= _WINDOW:
-            size += sizes[end]
-            end += 1
-        yield start, first, end
-        first = end
+def window_spans(sizes: Sequence[int], paragraphs: Sequence[int]) -> Iterator[tuple[int, int, int]]:
+    """For sentences of these token counts and paragraphs: each window's first sentence, first new one, and end."""
+    before = list(accumulate(sizes, initial=0))
+    bounds = [0]
+    for index in range(1, len(sizes)) if before[-1] > WHOLE_PARAGRAPH else ():
+        if paragraphs[index] != paragraphs[index - 1] and before[index] - before[bounds[-1]] >= _SHORTEST:
+            bounds.append(index)
+    for first, last in pairwise([*bounds, len(sizes)]):
+        room = WHOLE_PARAGRAPH if before[last] - before[first] <= WHOLE_PARAGRAPH else _WINDOW
+        while first < last:
+            end = bisect_right(before, before[first] + room, first + 2, last + 1) - 1
+            if before[last] - before[end] < _SHORTEST and before[last] - before[first] <= WHOLE_PARAGRAPH:
+                end = last
+            has_context = first > 0 and sizes[first - 1] <= _LONGEST_CONTEXT
+            yield min(bisect_left(before, before[first] - _CONTEXT, 0, first), first - has_context), first, end
+            first = end
 
 
 def split_long(sentence: Sentence, count_tokens: CountTokens) -> list[Sentence]:

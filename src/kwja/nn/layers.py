@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from kwja.tasks.heads import Head
 
 PAIR_FEATURES = 32
+_UNITS_AT_ONCE = 64
 
 Rows = dict[str, Sequence[Hashable]]  # for each weight that has labels, what each of its rows stands for
 
@@ -60,13 +61,32 @@ class PairScorer(nn.Module):
         self.rows: Rows = {f"{side}.{part}": units for side in ("source", "target") for part in ("weight", "bias")}
         self.rows["output.weight"] = names
 
-    def forward(self, sources: Tensor, targets: Tensor, pairs: Tensor) -> Tensor:
-        """`sources` [B, S, H], `targets` [B, T, H], `pairs` [B, S, T, PAIR_FEATURES]. Gives [B, S, labels, T]."""
+    def forward(self, sources: Tensor, targets: Tensor, pairs: Tensor, wanted: Tensor) -> Tensor:
+        """`sources` [B, S, H], `targets` [B, T, H], `pairs` [B, S, T, PAIR_FEATURES]. Gives [B, S, labels, T].
+
+        Scores are valid only where `wanted` [B, S, T].
+        """
         source, query = self.source(sources).split(self.sizes, dim=-1)
         target, key = self.target(targets).split(self.sizes, dim=-1)
-        additive: Tensor = self.output((self.pair(pairs) + source[:, :, None] + target[:, None]).relu())
+        if torch.onnx.is_in_onnx_export():
+            additive = self._of_wanted(source[0], target[0], pairs[0], wanted[0])[None]
+        else:  # fixed shapes suit training and GPUs
+            additive = self.output((self.pair(pairs) + source[:, :, None] + target[:, None]).relu())
         batch = sources.shape[0]
         query = query.reshape(batch, -1, self.labels, self.rank).transpose(1, 2)
         key = key.reshape(batch, -1, self.labels, self.rank).permute(0, 2, 3, 1)
         bilinear: Tensor = (query @ key).transpose(1, 2) * self.rank**-0.5
         return additive.transpose(2, 3) + bilinear
+
+    def _of_wanted(self, source: Tensor, target: Tensor, pairs: Tensor, wanted: Tensor) -> Tensor:
+        """A few hidden units at a time, which keeps a long sentence's pairs small in memory."""
+        is_wanted = wanted.flatten()
+        places = is_wanted.nonzero()[:, 0]
+        rows, columns, features = places // wanted.shape[1], places % wanted.shape[1], pairs.flatten(0, 1)[places]
+        sums = features.new_zeros(())
+        for start in range(0, self.sizes[0], _UNITS_AT_ONCE):
+            units = slice(start, start + _UNITS_AT_ONCE)
+            hidden = features @ self.pair.weight[units].T + source[:, units][rows] + target[:, units][columns]
+            sums = sums + hidden.relu() @ self.output.weight[:, units].T
+        table = torch.cat([sums.new_zeros(1, self.labels), sums])
+        return table[(is_wanted.long().cumsum(0) * is_wanted).view_as(wanted)]

@@ -13,6 +13,7 @@ from kwja.nn.encoder import FEATURE_WIDTH, MASKED, Encoder
 from kwja.nn.layers import PAIR_FEATURES, Classifiers, PairScorer, Rows, dense, new_input, pick
 from kwja.nn.networks import Network, encode_words
 from kwja.nn.reading import ReadingScorer
+from kwja.tasks import phrase_features
 from kwja.tasks.cohesion import ARGUMENTS, BRIDGING, COREFERENCE, SPECIALS
 from kwja.tasks.dependency import ARCS
 from kwja.tasks.discourse import DISCOURSE
@@ -24,6 +25,7 @@ _DISTANCE_EDGES = (1, 2, 3, 4, 5, 7, 10, 15, 24)
 _DISTANCES = 2 * len(_DISTANCE_EDGES) + 1
 _SENTENCE_GAPS = 6  # from one sentence ahead to four behind
 _TREE_FEATURES = 5
+_UNLIKELY = -7.0  # the logit of a clause end below which no discourse relation is scored
 
 
 class WordNetwork(Network):
@@ -66,6 +68,8 @@ class WordNetwork(Network):
         self.base_phrase = nn.Sequential(dense(3 * width, width, 0.0), nn.LayerNorm(width), nn.Dropout(dropout))
         self.neighbours = dense(3 * width, width, dropout)
         self.base_phrase_classifiers = Classifiers(width, heads, "base_phrase")
+        features = labels[phrase_features.FEATURES.name]
+        self._clause_ends = [index for index, label in enumerate(features) if label.startswith("節-区切")]
         self.specials = nn.Parameter(torch.randn(SPECIALS, width) * 0.5)
         self.distances = nn.Embedding(_DISTANCES * _SENTENCE_GAPS, PAIR_FEATURES)
         self.matches = nn.Embedding(word_features.MATCH_CODES, PAIR_FEATURES)
@@ -132,7 +136,7 @@ class WordNetwork(Network):
         pairs = self.distances(distances + gaps.long().clamp(-1, _SENTENCE_GAPS - 2) + 1) + self.matches(matches.long())
 
         may_depend = (gaps == 0) & (offsets > 0)
-        arcs = self.arcs(states, states, pairs)[:, :, 0].masked_fill(~may_depend, MASKED)
+        arcs = self.arcs(states, states, pairs, may_depend)[:, :, 0].masked_fill(~may_depend, MASKED)
         parents = arcs.detach().softmax(-1) * may_depend.to(arcs.dtype)
         children, grandparents = parents.transpose(1, 2), parents @ parents
         states = states + self.neighbours(torch.cat([states, parents @ states, children @ states], dim=-1))
@@ -140,7 +144,10 @@ class WordNetwork(Network):
         pairs = pairs + self.tree(torch.stack([relation.to(parents.dtype) for relation in tree], dim=-1))
 
         outputs = {"phrase_states": states, ARCS.name: arcs, **self.base_phrase_classifiers(states)}
-        outputs[DISCOURSE.name] = self.discourse(states, states, pairs).transpose(2, 3)
+        may_end = outputs[phrase_features.FEATURES.name][..., self._clause_ends].amax(-1) > _UNLIKELY
+        may_end = may_end | ~may_depend.any(-1)
+        may_relate = may_end[:, :, None] & may_end[:, None] & (offsets > 0)
+        outputs[DISCOURSE.name] = self.discourse(states, states, pairs, may_relate).transpose(2, 3)
         in_reach = (gaps >= 0) & (sentence_numbers > 0)[:, None]
         return outputs | self._cohesion(states, pairs, in_reach & (offsets < 0), in_reach & (offsets != 0), hint)
 
@@ -163,7 +170,9 @@ class WordNetwork(Network):
     ) -> dict[str, Tensor]:
         referents = torch.cat([self.specials.expand(states.shape[0], -1, -1).to(states.dtype), states], dim=1)
         pairs = torch.cat([(pairs[:, :, :1] * 0).expand(-1, -1, SPECIALS, -1), pairs], dim=2)
-        coreference = self.coreference(states, referents, pairs) + _column_mask(earlier)
+        always = torch.ones_like(earlier[:, :, :1]).expand(-1, -1, SPECIALS)
+        earlier, candidates = torch.cat([always, earlier], dim=2), torch.cat([always, candidates], dim=2)
+        coreference = self.coreference(states, referents, pairs, earlier) + (~earlier)[:, :, None] * MASKED
         if self.antecedents is not None:
             weights = coreference[:, :, 0].detach().softmax(-1)
             if hint is not None:
@@ -172,15 +181,9 @@ class WordNetwork(Network):
                 weights = torch.where(use_gold, gold / gold.sum(-1, keepdim=True).clamp(min=1), weights)
             known = states + self.antecedents(weights @ referents)
             referents = torch.cat([referents[:, :SPECIALS], known.to(referents.dtype)], dim=1)
-        arguments = self.arguments(states, referents, pairs) + _column_mask(candidates)
+        arguments = self.arguments(states, referents, pairs, candidates) + (~candidates)[:, :, None] * MASKED
         return {
             ARGUMENTS.name: arguments[:, :, :-1],
             BRIDGING.name: arguments[:, :, -1:],
             COREFERENCE.name: coreference,
         }
-
-
-def _column_mask(allowed: Tensor) -> Tensor:
-    """From `allowed` [B, P, P] to what is added to scores [B, P, labels, SPECIALS + P]."""
-    penalties = (~allowed).float() * MASKED
-    return torch.cat([(penalties[:, :, :1] * 0).expand(-1, -1, SPECIALS), penalties], dim=2)[:, :, None]

@@ -4,17 +4,21 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 from typing import TypeVar
 
+import numpy as np
+
 from kwja.backends import Backend
 from kwja.bundle import Bundle
 from kwja.document import Document, Sentence
 from kwja.features import document_features
-from kwja.features.arrays import Arrays, concatenate
+from kwja.features.arrays import Array, concatenate
 from kwja.features.document_features import Evidence
+from kwja.features.referents import paragraphs
 from kwja.features.word_features import WordFeaturizer
 from kwja.features.word_windows import join_parts, split_long, window_spans
 from kwja.stages.batching import batched
 from kwja.tasks import far_links, registry
 from kwja.tasks.base import Section, Task, Window
+from kwja.tasks.entities import TRANSITIONS
 from kwja.text import parentheses
 from kwja.text.user_dictionary import UserDictionary
 
@@ -46,8 +50,10 @@ class Reshaped:
             parentheses.splice_all(self._asides)
 
 
-def windows(sentences: list[Sentence], featurize: WordFeaturizer) -> Iterator[Window]:
-    for start, first, end in window_spans([featurize.count_tokens(sentence.words) for sentence in sentences]):
+def windows(sentences: list[Sentence], featurize: WordFeaturizer, text: str = "") -> Iterator[Window]:
+    sizes = [featurize.count_tokens(sentence.words) for sentence in sentences]
+    numbers = paragraphs(text, [sentence.start for sentence in sentences]) if len(sentences) > 1 else [0]
+    for start, first, end in window_spans(sizes, list(numbers)):
         yield Window(sentences[start:end], first - start)
 
 
@@ -81,7 +87,9 @@ class WordStage:
     def __call__(self, documents: Sequence[Document], given: Collection[str] = ()) -> None:
         """`given` names the tasks whose layers the documents have already. Base phrases that they have are kept."""
         texts = [document if document.base_phrases else Reshaped(document, self._featurize) for document in documents]
-        evidence = self.read_windows([text.sentences for text in texts], given)
+        evidence = self.read_windows(
+            [(one.text, own.sentences) for one, own in zip(documents, texts, strict=True)], given
+        )
         if on_sections := [] if self._words_only else self._chosen(registry.ON_SECTIONS, given):
             found = zip(documents, texts, evidence, strict=True)
             sections = (
@@ -95,37 +103,52 @@ class WordStage:
             if isinstance(text, Reshaped):
                 text.restore()
 
-    def read_windows(self, texts: list[list[Sentence]], given: Collection[str] = ()) -> list[list[Evidence]]:
+    def read_windows(
+        self, texts: list[tuple[str, list[Sentence]]], given: Collection[str] = ()
+    ) -> list[list[Evidence]]:
         """Everything but the document pass. Gives what that needs of each text's windows."""
         on_words, on_base_phrases = (
             self._chosen(tasks, given) for tasks in (registry.ON_WORDS, registry.ON_BASE_PHRASES)
         )
         evidence: list[list[Evidence]] = [[] for _ in texts]
+        states: dict[Sentence, Array] = {}
         owned = (
             (own, window)
-            for text, own in zip(texts, evidence, strict=True)
-            for window in windows(text, self._featurize)
+            for (text, sentences), own in zip(texts, evidence, strict=True)
+            for window in windows(sentences, self._featurize, text)
         )
         for pairs in batched(owned, self._backend.batch_size):
-            batch, inputs = [window for _, window in pairs], []
-            for window in batch:
-                window.heads, window.user_dictionary = self._inventory.heads, self._user_dictionary
-                window.is_format_1 = self._is_format_1
-                arrays, window.candidates = self._featurize(window.words)
-                inputs.append(arrays)
-            outputs = self._run("words", inputs, batch, on_words)
+            states |= self._read_words([window.sentences[window.context :] for _, window in pairs], on_words)
             if self._words_only:
                 continue
             inputs = [
-                {"word_states": arrays["states"]} | self._featurize.of_base_phrases(window.sentences)
-                for window, arrays in zip(batch, outputs, strict=True)
+                {"word_states": np.concatenate([states[sentence] for sentence in window.sentences])}
+                | self._featurize.of_base_phrases(window.sentences)
+                for _, window in pairs
             ]
-            for (own, window), arrays in zip(
-                pairs, self._run("base_phrases", inputs, batch, on_base_phrases), strict=True
-            ):
-                if "phrase_states" in arrays:  # the graphs of format 1 lack them, and have no document pass
-                    own.append(far_links.evidence(window, arrays))
+            for (own, window), scored in zip(pairs, self._backend.run("base_phrases", inputs), strict=True):
+                window.heads, outputs = self._inventory.heads, self._inventory.arrange(scored)
+                for task in on_base_phrases:
+                    task.decode(window, outputs)
+                if "phrase_states" in outputs:  # the graphs of format 1 lack them, and have no document pass
+                    own.append(far_links.evidence(window, outputs))
         return evidence
+
+    def _read_words(self, groups: list[list[Sentence]], tasks: list[Task[Window]]) -> dict[Sentence, Array]:
+        """Gives each sentence's states. The encoder reads a group at a time, and all are decoded at once."""
+        inputs = [self._featurize([word for sentence in group for word in sentence.words]) for group in groups]
+        scored = self._backend.run("words", [arrays for arrays, _ in inputs])
+        outputs = self._inventory.arrange(concatenate(scored) | {TRANSITIONS: scored[0][TRANSITIONS]})
+        window = Window(
+            list(chain.from_iterable(groups)),
+            heads=self._inventory.heads,
+            user_dictionary=self._user_dictionary,
+            candidates=[choices for _, own in inputs for choices in own],
+            is_format_1=self._is_format_1,
+        )
+        for task in tasks:
+            task.decode(window, outputs)
+        return {sentence: outputs["states"][rows] for sentence, rows in window.word_spans()}
 
     def _read_sections(self, sections: list[Section], tasks: list[Task[Section]]) -> None:
         """Pairs are scored a few rows at a time, as those of a whole section would take much memory."""
@@ -151,10 +174,3 @@ class WordStage:
         return [
             task for task in tasks if task.NAME not in given and all(head.name in self._heads for head in task.HEADS)
         ]
-
-    def _run(self, graph: str, inputs: list[Arrays], batch: list[Window], tasks: list[Task[Window]]) -> list[Arrays]:
-        outputs = list(map(self._inventory.arrange, self._backend.run(graph, inputs)))
-        for window, arrays in zip(batch, outputs, strict=True):
-            for task in tasks:
-                task.decode(window, arrays)
-        return outputs

@@ -62,7 +62,7 @@ class Stretch:
 
 @dataclass
 class Window:
-    """The sentences that the word model reads at once. The first `context` of them are analysed already."""
+    """Sentences that are decoded at once. The first `context` of them are analysed already, and may be linked to."""
 
     sentences: list[Sentence]
     context: int = 0
@@ -81,17 +81,13 @@ class Window:
         return [base_phrase for sentence in self.sentences for base_phrase in sentence.base_phrases]
 
     @cached_property
-    def first_word(self) -> int:
-        return sum(len(sentence.words) for sentence in self.sentences[: self.context])
-
-    @cached_property
     def first_base_phrase(self) -> int:
         return sum(len(sentence.base_phrases) for sentence in self.sentences[: self.context])
 
     def word_spans(self) -> Iterable[tuple[Sentence, slice]]:
-        """Each sentence to analyse, with its rows in a word head's output."""
-        start = self.first_word
-        for sentence in self.sentences[self.context :]:
+        """Each sentence, with its rows in a word head's output. Words are decoded without context."""
+        start = 0
+        for sentence in self.sentences:
             yield sentence, slice(start, start := start + len(sentence.words))
 
     def base_phrase_spans(self) -> Iterable[tuple[Sentence, slice]]:

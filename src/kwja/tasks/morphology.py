@@ -33,9 +33,9 @@ def targets(window: Window) -> Arrays:
 
 
 def decode(window: Window, outputs: Arrays) -> None:
-    tags, types, forms = (outputs[head.name][window.first_word :] for head in HEADS)
+    tags, types, forms = (outputs[head.name] for head in HEADS)
     best = zip(tags.argmax(-1).tolist(), types.argmax(-1).tolist(), forms.argmax(-1).tolist(), strict=True)
-    for row, (word, choice) in enumerate(zip(window.words[window.first_word :], best, strict=True)):
+    for row, (word, choice) in enumerate(zip(window.words, best, strict=True)):
         if not _agree(word.standard, *choice) or _is_clipped(word):
             choice = _best_that_agrees(word, tags[row], types[row], forms[row])
         word.pos, word.subpos = _TAGS[choice[0]]

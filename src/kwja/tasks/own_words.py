@@ -16,7 +16,7 @@ def targets(window: Window) -> Arrays:
 
 def decode(window: Window, outputs: Arrays) -> None:
     if window.user_dictionary:
-        for sentence in window.sentences[window.context :]:
+        for sentence in window.sentences:
             window.user_dictionary.annotate(sentence)
 
 

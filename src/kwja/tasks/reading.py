@@ -98,7 +98,7 @@ def decode(window: Window, outputs: Arrays) -> None:
 
 def _choose(window: Window, scores: Array) -> list[int]:
     """The network knows the meaning of the context, and the linear model the habits of each word."""
-    rows = [row for row, choices in enumerate(window.candidates) if len(choices) > 1 and row >= window.first_word]
+    rows = [row for row, choices in enumerate(window.candidates) if len(choices) > 1]
     best = np.zeros(len(window.words), dtype=int)
     if asked := {window.words[row]: window.candidates[row] for row in rows}:
         is_open = np.array(list(map(len, asked.values())))[:, None] > _PLACES

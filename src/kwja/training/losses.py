@@ -69,10 +69,7 @@ def head_loss(
     if keeping:
         kept = keeping.logits.float()
         right = kept.masked_fill(~target, MASKED).softmax(-1) if target.dtype == torch.bool else shares
-        shares = (
-            right.lerp(kept.softmax(-1), keeping.weights(target < 0))
-            * target.any(-1, keepdim=True).bool()
-        )
+        shares = right.lerp(kept.softmax(-1), keeping.weights(target < 0)) * target.any(-1, keepdim=True).bool()
     return _loss_of_shares(logits, shares)
 
 

@@ -97,6 +97,7 @@ def _teacher(network: Network, data: Data, settings: Settings) -> Network:
         raise OptionError(f"imitate={settings.imitate} is no {settings.module} model with the pieces of init")
     labels = {head.name: list(head.labels) for head in data.heads}
     teacher = build_network(msgspec.structs.replace(other.bundle.manifest, labels=labels))
+    logger.info("loading the model to imitate")
     warm_start(teacher, vocabulary, other)
     theirs = teacher.state_dict()
     for name, weights in network.state_dict().items() if settings.blend else ():

@@ -78,7 +78,7 @@ def _read(path: Path, model: Bundle, share: float) -> list[Read]:
             document.text += parts[-1][1].text + "\n\n"
         char([document])
         document.sentences = Reshaped(document, featurize).sentences
-        found.append(Read(document, _compact(word.read_windows([document.sentences])[0]), parts))
+        found.append(Read(document, _compact(word.read_windows([(document.text, document.sentences)])[0]), parts))
     return found
 
 
@@ -103,7 +103,7 @@ def _with_blank_lines(record: Labelled, rng: random.Random) -> Labelled:
 def _read_gold(golds: list[Document], word: WordStage) -> Read:
     document = join_texts(golds)
     links = [unit.links for unit in document.base_phrases]
-    evidence = word.read_windows([document.sentences], [*far_links.GIVEN, "morphology", "reading"])[0]
+    evidence = word.read_windows([(document.text, document.sentences)], [*far_links.GIVEN, "morphology", "reading"])[0]
     for unit, own in zip(document.base_phrases, links, strict=True):
         unit.links = own
     return Read(document, _compact(evidence), [])
