@@ -1,8 +1,9 @@
-"""Time kwja and its peers in turn on the same text, as whole processes, and print the median ratios.
+"""Time kwja, its first release and its peers in turn, as whole processes, and print the median ratios.
 
-    python scripts/benchmark.py TEXT --ginza GINZA_VENV/bin/python
+    python scripts/benchmark.py NEWS CHAT NOVEL --release VENV/bin/python --ginza VENV/bin/python
 
-TEXT has one document a line. The peers are in scripts/peers.py. Needs the `train` extra, and Linux for peak memory.
+NEWS and CHAT have one document a line, and NOVEL is one document. Both kwjas need `large`. The peers are in
+scripts/peers.py. Needs the `train` extra, and Linux for peak memory.
 """
 
 import argparse
@@ -18,7 +19,11 @@ PEERS = str(Path(__file__).with_name("peers.py"))
 KWJA = [sys.executable, "-m", "kwja"]
 SHORT = "太郎は京都大学に行った。彼は図書館で本を借りた。"
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-WARM_REQUESTS = 100
+NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1"}  # 3.0.0 leaves it on
+WARM_REQUESTS, BASELINE_DOCUMENTS = 30, 6
+PIPE = """import sys, kwja
+for document in kwja.Analyzer().pipe(open(sys.argv[1], encoding="utf-8"), processes=int(sys.argv[2])):
+    sys.stdout.write(document.to_knp())"""
 
 
 def run(commands: list[list[str]], environment: dict[str, str] | None = None) -> tuple[float, float]:
@@ -47,62 +52,71 @@ def warm_request(command: list[str], documents: list[str]) -> float:
     return 1000 * sum(seconds[1:]) / len(documents)
 
 
-def measure_once(documents: list[str], ginza: str, folder: Path) -> dict[str, float]:
-    cores = len(os.sched_getaffinity(0))
+def read_lines(path: Path) -> list[str]:
+    return [line for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+
+
+def measure_once(arguments: argparse.Namespace, folder: Path) -> dict[str, float]:
+    cores, news, figures = len(os.sched_getaffinity(0)), read_lines(arguments.news), {}
+    few = news[: len(news) // 4]
 
     def write(name: str, lines: list[str]) -> str:
         (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
         return str(folder / name)
 
-    def rate(lines: list[str], seconds: float) -> float:
-        return sum(max(line.count("。"), 1) for line in lines) / seconds
+    def record(name: str, lines: list[str], commands: list[list[str]], environment: dict[str, str]) -> None:
+        seconds, figures[f"{name} MB"] = run(commands, environment)
+        figures[name] = sum(map(len, lines)) / seconds
 
-    def ours(*options: str, lines: list[str] = documents) -> tuple[float, float]:
-        seconds, memory = run([[*KWJA, "--documents", "line", "--filename", write("ours", lines), *options]])
-        return rate(lines, seconds), memory
+    def command(name: str, *options: str, lines: list[str] = news, python: str = sys.executable) -> None:
+        record(name, lines, [[python, "-m", "kwja", "--filename", write("text", lines), *options]], NO_TELEMETRY)
 
-    def theirs(python: str, peer: str, lines: list[str]) -> tuple[float, float]:
-        commands = [[python, PEERS, peer, write(f"{peer}{core}", lines[core::cores])] for core in range(cores)]
-        seconds, memory = run(commands, ONE_THREAD)
-        return rate(lines, seconds), memory
-
-    figures = {}
-    figures["ginza"], figures["ginza MB"] = theirs(ginza, "ginza", documents)
-    figures["base"], figures["base MB"] = ours()
-    figures["base, one process"], _ = ours("--jobs", "1")
-    figures["tiny"], figures["tiny MB"] = ours("--model-size", "tiny")
-    figures["char"], _ = ours("--tasks", "char")
-    figures["typo,char,word"], _ = ours("--tasks", "typo,char,word")
-    figures["large"], figures["large MB"] = ours("--model-size", "large", lines=documents[: len(documents) // 4])
+    by_line = ["--documents", "line"]
+    for size, lines in (("base", news), ("tiny", news), ("large", few)):
+        command(f"{size}, release", *by_line, "--model-size", size, lines=lines, python=arguments.release)
+        command(size, *by_line, "--model-size", size, lines=lines)
+    command("base with typo", *by_line, "--tasks", "typo,char,word")
+    command("char", *by_line, "--tasks", "char")
+    command("one document", lines=news)
+    command("novel", lines=read_lines(arguments.novel))
+    command("chat", *by_line, lines=read_lines(arguments.chat))
+    for name, processes in (("pipe", 1), ("pipe with processes", cores)):
+        record(name, news, [[sys.executable, "-c", PIPE, write("text", news), str(processes)]], {})
+    ginza = [arguments.ginza, PEERS, "ginza"]
+    record("ginza", news, [[*ginza, write(f"share{core}", news[core::cores])] for core in range(cores)], ONE_THREAD)
     # The baseline is slow, so it gets little text and its start-up is left out.
-    few = write("few", documents[:16])
-    seconds = float(subprocess.run([sys.executable, PEERS, "baseline", few], capture_output=True, check=True).stdout)
-    figures["baseline"] = rate(documents[:16], seconds)
-    figures["ginza short s"], _ = run([[ginza, PEERS, "ginza", write("short", [SHORT])]], ONE_THREAD)
+    baseline = [sys.executable, PEERS, "baseline", write("text", news[:BASELINE_DOCUMENTS])]
+    figures["baseline"] = sum(map(len, news[:BASELINE_DOCUMENTS])) / float(subprocess.check_output(baseline))
+    figures["ginza short s"], _ = run([[*ginza, write("text", [SHORT])]], ONE_THREAD)
     figures["short s"], _ = run([[*KWJA, "--text", SHORT]])
     figures["help s"], _ = run([[*KWJA, "--help"]])
-    figures["ginza warm ms"] = warm_request([ginza, PEERS, "ginza-stdin"], documents[:WARM_REQUESTS])
-    figures["warm ms"] = warm_request(KWJA, documents[:WARM_REQUESTS])
+    figures["ginza warm ms"] = warm_request([arguments.ginza, PEERS, "ginza-stdin"], news[:WARM_REQUESTS])
+    figures["warm ms"] = warm_request(KWJA, news[:WARM_REQUESTS])
     return figures
 
 
 RATIOS = [
-    *[("base", "ginza"), ("base", "baseline"), ("large", "baseline"), ("tiny", "ginza"), ("char", "ginza")],
-    *[("base", "base, one process"), ("base", "typo,char,word"), ("short s", "ginza short s")],
-    *[("help s", "ginza short s"), ("warm ms", "ginza warm ms"), ("base MB", "ginza MB")],
+    *((size, f"{size}, release") for size in ("base", "tiny", "large")),
+    *((name, "base") for name in ("one document", "novel", "chat", "pipe", "pipe with processes", "base with typo")),
+    *((name, "ginza") for name in ("base", "tiny", "char")),
+    *(("base", "baseline"), ("large", "baseline"), ("short s", "ginza short s")),
+    *(("warm ms", "ginza warm ms"), ("base MB", "ginza MB")),
 ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("text", type=Path)
+    for name in ("news", "chat", "novel"):
+        parser.add_argument(name, type=Path)
+    parser.add_argument("--release", required=True, help="a Python with kwja 3.0.0 installed")
     parser.add_argument("--ginza", required=True, help="a Python with ginza and ja-ginza installed")
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
-    documents = [line for line in arguments.text.read_text(encoding="utf-8").splitlines() if line.strip()]
     with tempfile.TemporaryDirectory() as folder:
-        rounds = [measure_once(documents, arguments.ginza, Path(folder)) for _ in range(arguments.rounds)]
-    print("Medians; sentences a second where no unit is given.")
+        rounds = [measure_once(arguments, Path(folder)) for _ in range(arguments.rounds)]
+    flags = Path("/proc/cpuinfo").read_text().split()
+    print("Vector instructions:", *(flag for flag in ("avx2", "avx_vnni", "avx512f", "avx512_vnni") if flag in flags))
+    print("Medians; characters a second where no unit is given.")
     for name in rounds[0]:
         print(f"{name:40} {median(figures[name] for figures in rounds):9.2f}")
     for above, below in RATIOS:

@@ -23,7 +23,7 @@ from kwja.stages.word import WordStage
 from kwja.tasks import dependency, registry
 from kwja.tasks.heads import OPEN, Head, Inventory
 from kwja.training import commands
-from kwja.training.losses import head_loss
+from kwja.training.losses import Keeping, head_loss
 from kwja.training.settings import Settings, load_settings
 
 FORMAT_1 = ROOT / "tests" / "data" / "format-1"
@@ -107,6 +107,22 @@ def test_a_new_class_in_knp_leaves_every_other_output_as_it_was(tmp_path, caplog
 def test_a_setting_that_could_have_no_effect_is_refused(tmp_path, override):
     with pytest.raises(OptionError, match=override.partition("=")[0].rpartition(".")[2]):
         train(tmp_path, SAMPLE, override)
+
+
+def test_another_model_is_imitated_and_blended_in(tmp_path, drug_model):
+    model = train(tmp_path, SAMPLE, f"imitate={drug_model.folder}", "blend=0.25", "steps=0", "quantize=false")
+    ours, theirs, blended = (load_weights(each)["word.0.weight"] for each in (bundled("tiny"), drug_model, model))
+    assert not ours.equal(theirs)
+    assert blended.equal(ours.lerp(theirs, 0.25).half())
+    with pytest.raises(OptionError, match="imitate=char"):
+        train(tmp_path, SAMPLE, "imitate=char")
+
+
+def test_keep_holds_only_for_the_examples_that_it_is_given_for():
+    head, logits = Head("tag", ("a", "b")), torch.tensor([[[2.0, 0.0]], [[2.0, 0.0]]])
+    keeping = Keeping(torch.tensor([[[0.0, 50.0]], [[0.0, 50.0]]]), torch.tensor([[0.0], [1.0]]))
+    loss = head_loss(head, logits, {"tag.gold": torch.tensor([[[True, False]], [[True, False]]])}, keeping=keeping)
+    torch.testing.assert_close(loss, -logits[0, 0].log_softmax(-1).mean())
 
 
 def test_a_frozen_encoder_and_a_head_of_no_weight_stay_as_they_are(tmp_path):
