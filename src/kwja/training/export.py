@@ -22,6 +22,7 @@ from kwja.nn.networks import Network
 from kwja.nn.storage import load_network, stored_tensors
 
 _OPSET = 20
+_SMALL_TABLE = 300_000  # weights; ONNX Runtime turns such a table into floats once, on loading
 _SAMPLE = ("今日", "は", "雨", "が", "降った", "ので", "家", "に", "いた")
 
 
@@ -61,6 +62,8 @@ class _QuantizedEmbedding(nn.Module):
         self.rows, self.scales = nn.Buffer(rows), nn.Buffer(scales)
 
     def forward(self, ids: Tensor) -> Tensor:
+        if self.rows.numel() <= _SMALL_TABLE:
+            return (self.rows.float() * self.scales.unsqueeze(-1))[ids]
         return self.rows[ids].float() * self.scales[ids].unsqueeze(-1)
 
 
