@@ -12,6 +12,8 @@ from kwja.errors import KwjaError
 from kwja.options import Device
 
 _PATIENCE = 15  # seconds for the scheduler to answer
+# These log a lost connection's traceback. Dask gives the client a level of its own, so its parent's is not enough.
+_NOISY = ("distributed", "distributed.client", "distributed.gc", "tornado.application", "asyncio")
 logger = logging.getLogger("kwja")
 
 
@@ -33,9 +35,8 @@ class Cluster:
 
 @contextmanager
 def connect(address: str) -> Iterator[Cluster]:
-    logging.getLogger("distributed").setLevel(
-        logging.CRITICAL
-    )  # several of its parts log a lost connection's traceback
+    for name in _NOISY:
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
