@@ -15,6 +15,7 @@ import pytest
         ("勝手に触んなよ。", "触ん", "触る"),
         ("この問題、ひでーな。", "ひでー", "ひどい"),
         ("この部屋広っ！", "広っ", "広い"),
+        ("なにこれ、こわっ。", "こわっ", "こわい"),
         ("今日は学校へ行かへんで。", "行か", "行く"),
         ("昨日の動画がバズった。", "バズった", "バズる"),
         ("ともだちとかわであそびました。", "あそび", "あそぶ"),
@@ -46,12 +47,17 @@ def test_features(analyzer, text, feature):
     [
         ("締め切りは2027/3/15です。", "2027/3/15", "DATE"),
         ("契約は2024-09-30に終わった。", "2024-09-30", "DATE"),
+        ("納期は２０３１／１２／８です。", "２０３１／１２／８", "DATE"),
         ("電車は7:45に出る。", "7:45", "TIME"),
         ("送料は¥2,500になります。", "¥2,500", "MONEY"),
     ],
 )
 def test_entities_in_figures(analyzer, text, entity, label):
     assert (entity, label) in [(each.text, each.label) for each in analyzer(text).entities]
+
+
+def test_a_url_is_no_entity(analyzer):
+    assert not analyzer("詳しくはhttps://example.com/2021/03/04を参照。").entities
 
 
 @pytest.mark.parametrize("mark", ["(^_^)", "（笑）", "笑"])

@@ -81,6 +81,10 @@ def _unfused(adjective: str) -> list[str]:
     return [stem + ROW_OF[before][vowel] + "い" for vowel in vowels]
 
 
+def is_adjective_stem(text: str) -> bool:
+    return len(text) > 1 and ("形容詞", "イ形容詞") in _in_juman(text + "い")
+
+
 def is_plain_word(surface: str) -> bool:
     """Whether a dictionary has it as a word that does not conjugate, or in the form that makes a verb a noun."""
     return any(entry.conjugation_form in ("*", "基本連用形") for entry in dictionary.lookup(surface)) or any(

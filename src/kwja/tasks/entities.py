@@ -1,14 +1,18 @@
 """Named entities: BIO tags under a CRF. The classes are IREX's eight, and any more that a model was taught."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import accumulate
 
 import numpy as np
 
-from kwja.document import Document, Entity
+from kwja.document import Document, Entity, Word
 from kwja.features.arrays import Array, Arrays, log_softmax
 from kwja.tasks.base import Items, Window
 from kwja.tasks.heads import Head
+from kwja.tasks.number_phrases import DATE
+from kwja.text.folding import fold
 
 
 def tags_of(classes: Iterable[str]) -> tuple[str, ...]:
@@ -25,6 +29,7 @@ NAME = "entities"
 HEADS = (ENTITIES,)
 GIVEN = ("chunks",)
 TRANSITIONS = "entity_transitions"  # [from, to]; a sentence starts and ends as if beside an O
+_MAY_HOLD_A_DATE = re.compile(r"\d{4}[-/－／]\d")  # with dots, it may be a version
 
 
 @cache
@@ -47,6 +52,11 @@ def decode(window: Window, outputs: Arrays) -> None:
     if ENTITIES.name not in window.heads:
         return
     tags, emissions = window.heads[ENTITIES.name].labels, log_softmax(outputs[ENTITIES.name])
+    for sentence, rows in window.word_spans() if "B-DATE" in tags else ():
+        if _MAY_HOLD_A_DATE.search(sentence.text):
+            _settle_dates(sentence.words, emissions[rows], [tags.index("B-DATE"), tags.index("I-DATE")])
+    if addresses := [row for row, word in enumerate(window.words) if "://" in word.text]:
+        emissions[np.ix_(addresses, [tag[2:] in IREX for tag in tags])] = -np.inf
     # Where O leads by more than the transitions could make up, it is on the best path: search only between those.
     margin = _decisive_margin(outputs[TRANSITIONS][~forbidden(tags)])
     unsettled = (emissions[:, 0] - emissions[:, 1:].max(-1) < margin).tolist()
@@ -61,6 +71,17 @@ def decode(window: Window, outputs: Arrays) -> None:
                 path = viterbi(emissions[start:end], transitions)
                 sentence.entities += _entities(window, start, path, emissions)
             start = end + 1
+
+
+def _settle_dates(words: list[Word], emissions: Array, tags: list[int]) -> None:
+    """2026/4/1 is a date wherever it stands."""
+    texts = [fold(word.text) for word in words]
+    row_at = {start: row for row, start in enumerate(accumulate(map(len, texts), initial=0))}
+    for match in DATE.finditer("".join(texts)):
+        if match[2] != "." and match.start() in row_at and match.end() in row_at:
+            first, end = row_at[match.start()], row_at[match.end()]
+            emissions[first:end] = -np.inf
+            emissions[first, tags[0]] = emissions[first + 1 : end, tags[1]] = 0
 
 
 def _decisive_margin(transitions: Array) -> float:

@@ -53,8 +53,8 @@ def _agree(surface: str, tag: int, conjugation_type: int, form: int) -> bool:
 
 
 def _is_clipped(word: Word) -> bool:
-    """高っ！ is an adjective, though its standard spelling could be a noun."""
-    return word.text[-1] == "っ" and word.standard[-1] > "ヿ"
+    """高っ！ and さむっ！ are adjectives, though their standard spellings could be nouns."""
+    return word.text[-1] == "っ" and (word.standard[-1] > "ヿ" or conjugated.is_adjective_stem(word.standard))
 
 
 def _plain_penalty(surface: str) -> float:
@@ -81,10 +81,8 @@ def _best_that_agrees(word: Word, tags: Array, types: Array, forms: Array) -> tu
     if surface.isspace():
         return _BLANK, 0, 0
     tag = int(_PLAIN[tags[_PLAIN].argmax()])
-    best, choice = (
-        tags[tag] + types[0] + forms[0] - _plain_penalty(word.text if _is_clipped(word) else surface),
-        (tag, 0, 0),
-    )
+    doubt = _UNLISTED_PENALTY if _is_clipped(word) else _plain_penalty(surface)
+    best, choice = tags[tag] + types[0] + forms[0] - doubt, (tag, 0, 0)
     scores = (tags[_INFLECTING, None] + types[_PAIR_TYPES] + forms[_PAIR_FORMS]).ravel()
     rivals = np.flatnonzero(scores > max(best, scores.max() - _MISFIT_PENALTY - 1))
     for rival in rivals[np.argsort(-scores[rivals], kind="stable")].tolist():

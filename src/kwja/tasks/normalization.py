@@ -1,12 +1,13 @@
 """Word normalization: an operation for each character that turns a colloquial or old spelling into the standard one."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from kwja.document import Document, Word
 from kwja.features.arrays import Arrays
-from kwja.lexicon import kana
+from kwja.lexicon import conjugated, kana
 from kwja.tasks.base import Items, Stretch
 from kwja.tasks.heads import Head
 from kwja.text.folding import fold_grapheme, tidy
@@ -20,6 +21,7 @@ GIVEN: tuple[str, ...] = ()
 KEEP, DELETE, VOICED, SMALL, PROLONG, PROLONG_E, OLD, OLD_LONG = range(len(NORMALIZATION.labels))
 
 _CLIPPED = re.compile(r"っ(?<=[\u3400-\u9fff]っ)(?![ぁ-ヺ\u3400-\u9fff])")  # 高っ！: no standard spelling stops there
+_CLIPPED_KANA = re.compile(r"っ(?<=[ぁ-ゔ]っ)(?![ぁ-ヺー\u3400-\u9fff])")  # さむっ！, if it leaves an adjective's stem
 # Standard spellings that look like drawl or old kana: the っ of a past form, and a つ that no consonant doubles.
 _STANDARD = re.compile("(?<=[^っ])っ(?=[たて])|つ(?![かきくけこさそたちてとぱぴぷぺぽ])")
 _PROLONGED = "ー〜"
@@ -90,6 +92,10 @@ def targets(stretch: Stretch) -> Arrays:
 def decode(stretch: Stretch, outputs: Arrays) -> None:
     best = outputs[NORMALIZATION.name].argmax(-1)
     best[[match.start() for match in _CLIPPED.finditer(stretch.passage.folded)]] = DELETE
+    for match in _CLIPPED_KANA.finditer(stretch.passage.folded):
+        start = stretch.bounds[bisect_right(stretch.bounds, match.start()) - 1]
+        if conjugated.is_adjective_stem(stretch.passage.folded[start : match.start()]):
+            best[match.start()] = DELETE
     for match in _STANDARD.finditer(stretch.passage.folded):
         best[match.start()] = KEEP
     for start, end in stretch.own_words:

@@ -16,7 +16,7 @@ _STARTS = frozenset(f"0123456789０１２３４５６７８９〇一二三四五
 _REACH = 12  # words on each side that a date or a telephone number may take
 _DASH = "[-‐‑–−ー]"
 _CODE = re.compile(rf"[0-9]{{2,4}}(?:{_DASH}[0-9]{{2,4}}){{2,}}|0[0-9]+{_DASH}[0-9]+|(?<=〒)[0-9]+{_DASH}[0-9]+")
-_DATE = re.compile(r"(?<![0-9/])([12][0-9]{3})([-/.])(0?[1-9]|1[0-2])\2(0?[1-9]|[12][0-9]|3[01])(?![0-9/])")
+DATE = re.compile(r"(?<![0-9/])([12][0-9]{3})([-/.])(0?[1-9]|1[0-2])\2(0?[1-9]|[12][0-9]|3[01])(?![0-9/])")
 _TIME = re.compile("(?<![0-9:])([01]?[0-9]|2[0-4])(:)([0-5][0-9])(?::([0-5][0-9]))?(?![0-9:])")
 _IN_A_ROW = re.compile("一二|二三|三四|四五|五六|六七|七八|八九")
 _SPAN_OF_TIME = re.compile("中|間|目|分|[あ当]たり|[でも]|[おご]|半|ずつ|だけ|かけ|かか|に?[0-9一二三何数]")
@@ -114,7 +114,7 @@ def _is_estimate(before: str, number: str) -> bool:
 def _in_a_pattern(before: str, number: str, after: str) -> str:
     """The reading of a part of a date, a time of day or a telephone number."""
     text, span = before + number + after, (len(before), len(before) + len(number))
-    for pattern, units in ((_DATE, "年 月日"), (_TIME, "時 分秒")):
+    for pattern, units in ((DATE, "年 月日"), (_TIME, "時 分秒")):
         for match in pattern.finditer(text):
             for group, unit in enumerate(units, 1):
                 if match.span(group) == span:
