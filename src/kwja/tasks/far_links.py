@@ -19,7 +19,7 @@ _SLOTS = {FAR_ARGUMENTS: slice(-1), FAR_COREFERENCE: slice(-1, None)}
 _ORDER = {label: index for index, label in enumerate(each for head in cohesion.HEADS for each in head.labels)}
 _SURELY_NONE = 0.85
 # A text of a few sentences is like those that the windows learnt from, so they keep a share of the vote there.
-_SHORT, _WINDOWS_VOTE = 50, 0.35  # base phrases
+_SHORT, _WINDOWS_VOTE = 50, 0.5  # base phrases
 
 
 def evidence(window: Window, outputs: Arrays) -> Evidence:

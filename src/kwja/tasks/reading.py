@@ -22,7 +22,7 @@ NAME = "reading"
 HEADS = (READING,)
 GIVEN: tuple[str, ...] = ()
 
-_NETWORK_WEIGHT = 0.7
+_NETWORK_WEIGHT = 0.4
 _COMPOUND_BONUS = 3.0  # for the reading that a longer word of Sudachi's gives its part, which both models undervalue
 _UNLEARNT_SCORE = -0.5  # a log probability
 _PLACES = np.arange(readings.MAX_CANDIDATES)
