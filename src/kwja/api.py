@@ -187,8 +187,9 @@ class Analyzer:
             # A long document has sections enough to keep the threads busy by itself.
             is_long = isinstance(executor, ThreadPoolExecutor) and any(len(each.text) > LONGEST for each in batch)
             pending.append(executor.submit(self._analyse, batch, done, self._threads if is_long else 1))
+            is_loading = isinstance(executor, ThreadPoolExecutor) and not done  # or each thread opens the dictionaries
             done += len(batch)
-            while len(pending) > (0 if is_long else 2 * workers):
+            while len(pending) > (0 if is_long or is_loading else 2 * workers):
                 yield from pending.popleft().result()
         while pending:
             yield from pending.popleft().result()
