@@ -39,7 +39,7 @@ def limit() -> float:
 
 def rate(size: str, documents: list[Document]) -> float:
     """Multiplications a second, counting only those of the encoder's weights and attention."""
-    bundle = catalogue.bundled(size)
+    bundle = catalogue.named(size)
     featurize, shape = WordFeaturizer(bundle.tokenizer, bundle.lexicon), bundle.manifest.encoder
     inputs = [
         featurize([word for sentence in window.sentences[window.context :] for word in sentence.words]).arrays
