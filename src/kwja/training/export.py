@@ -135,8 +135,9 @@ def _trace(graph: _Graph, inputs: dict[str, Tensor], outputs: list[str]) -> onnx
     model = onnx.load_from_string(buffer.getvalue())
     for output in model.graph.output:
         output.type.tensor_type.ClearField("shape")
-    for node in model.graph.node:
-        node.ClearField("name")  # they would be a quarter of the file
+    # torch's names would be a quarter of the file. Older runtimes need distinct ones, to name what they fuse.
+    for number, node in enumerate(model.graph.node):
+        node.name = str(number)
     return model
 
 
