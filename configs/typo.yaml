@@ -1,4 +1,4 @@
-defaults: [training, _self_, {recipe: null}]
+defaults: [training, noise, _self_, {recipe: null}]
 
 module: typo
 vocabulary_size: 4200
@@ -14,7 +14,6 @@ scratch_encoder:
   hidden_dropout_prob: 0.0
 scratch_heads: {width: 192}
 heads: {width: null}
-typo_pairs: ["${data}/typo/*train.jsonl*", "${data}/typo/*weak.jsonl*"]  # real ones; a third is held out
 pair_share: 0.0  # of the examples that are real pairs
 characters_per_typo: 25
 thresholds: {typo: null}  # by default the lowest at which under 1% of the dev sentences change, or else that of init

@@ -20,9 +20,14 @@ from kwja.document import Edit, apply_edits
 from kwja.evaluation.typo_scores import pairs_to_score
 from kwja.formats.typo_pairs import split_text
 from kwja.proofreading.ngrams import NgramCounts, code_points, hashes
+from kwja.proofreading.reconversion import reconversions
+from kwja.proofreading.scan import Scan
 from kwja.proofreading.spellings import Spellings
 from kwja.tasks import typo
 from kwja.training import commands
+from kwja.training.data.raw_text import in_chunks
+from kwja.training.data.typo_knowledge import list_spellings
+from kwja.training.data.typo_noise import Imitations
 
 WRONG, RIGHT = "この機能をを使うと便利です。", "この機能を使うと便利です。"
 
@@ -57,7 +62,7 @@ KATAKANA = st.text("アイウ", min_size=4, max_size=7)
 @given(KATAKANA, st.sets(KATAKANA, max_size=60))
 def test_near_words_are_those_one_edit_away(word, words):
     expected = {other for other in words if typo.minimum_edits(word, other).total() == 1}
-    assert set(Spellings({}, {}, " ".join(words)).near(word)) == expected
+    assert set(Spellings({}, {}, " ".join(words), {}).near(word)) == expected
 
 
 @given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 3), st.floats(0, 1)), min_size=1))
@@ -137,3 +142,26 @@ def test_a_verifier_is_fitted_on_text_that_it_has_not_counted(tmp_path, texts):
     doubled = [text.replace("を", "をを", 1) for text in texts]
     assert doubled != texts
     assert [analyzer(text).corrected_text for text in [*texts, *doubled]] == texts * 2
+
+
+def test_a_rare_compound_is_converted_anew_though_the_network_suspects_nothing():
+    text = "\n\n\n\n敵人に切り込む\n\n\n\n"
+    scan = Scan(text, [4], [], np.full((len(text), 3), -6.0), {}, np.zeros((0, 1)), np.zeros((0, 1)), 0)
+    spellings = list_spellings(Counter({"敵陣": 9, "人": 9, "神": 9}), {})
+    assert list(reconversions(scan, NgramCounts.count("\n\n敵陣に切り込む" * 50, 1000), spellings)) == [(5, 6, "陣")]
+    assert list(reconversions(scan, NgramCounts.count(text * 50, 1000), spellings)) == []
+
+
+def test_a_typo_is_imitated_as_often_as_it_befell_its_characters():
+    real = [("機械を逃した", Edit(1, 2, "会")), *[("機会がある猫を見あ", Edit(8, 9, "た"))] * 3]
+    imitate, rng, text = Imitations(real), random.Random(0), "機会に見た"
+    made = Counter(apply_edits(text, [imitate(text, rng)]) for _ in range(2000))
+    assert made.keys() == {"機械に見た", "機会に見あ"}
+    assert made["機会に見あ"] / made["機械に見た"] == pytest.approx(4, rel=0.2)  # every time, against one in four
+
+
+def test_raw_text_without_stops_is_cut_too():
+    text = "おはよう\n" * 500 + "あ" * 9000
+    chunks = list(in_chunks(text))
+    assert max(map(len, chunks)) <= 2000
+    assert "".join(chunks).replace("\n", "") == text.replace("\n", "")

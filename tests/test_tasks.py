@@ -31,6 +31,7 @@ from kwja.tasks.heads import Inventory
 from kwja.text.layout import Layout, passages
 from kwja.text.offsets import restore_offsets
 from kwja.training.data import augment
+from kwja.training.data.typo_knowledge import list_spellings
 from kwja.training.data.typo_noise import Noise
 from kwja.training.data.vocabularies import count_words
 from kwja.training.losses import crf_loss
@@ -122,7 +123,8 @@ def test_augmented_words_can_be_normalized_back(golds):
 
 
 def test_synthetic_typos_decode_to_the_clean_text(texts):
-    noise, rng = Noise(count_words([*texts, "機会と機械。彼と枯れ。雨と飴。"] * 2), []), random.Random(0)
+    words = count_words([*texts, "機会と機械。彼と枯れ。雨と飴。"] * 4)
+    noise, rng = Noise(words, [("本をを読む", Edit(2, 3, ""))], list_spellings(words, {})), random.Random(0)
     corrected = 0
     for clean in texts * 20:
         wrong, edits = noise(clean, 3, rng)

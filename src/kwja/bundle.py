@@ -17,6 +17,7 @@ from kwja.tasks.heads import Inventory
 FORMAT_VERSION = 2
 MANIFEST, TOKENIZER, LEXICON = "manifest.json", "tokenizer.json", "lexicon.json"
 VERIFIER, SPELLINGS = "verifier.safetensors", "spellings.json"  # of a typo model, if it has a verifier
+REFEREE = "referee.onnx"  # of a word model, if it has a referee of corrections
 
 Module = Literal["typo", "char", "word", "pretrain"]
 
@@ -91,6 +92,10 @@ class Bundle:
     @property
     def has_graphs(self) -> bool:
         return any(name.endswith(".onnx") for name in self.manifest.checksums)
+
+    @property
+    def has_referee(self) -> bool:
+        return REFEREE in self.manifest.checksums
 
     @property
     def weight_files(self) -> list[Path]:

@@ -35,11 +35,21 @@ def named(name: str) -> Bundle | None:
 
 
 def choose(modules: Sequence[str], size: str, folders: Sequence[Path]) -> dict[str, Bundle]:
-    """A model for each module. Each of `folders` replaces the bundled one of the module that it was trained as."""
+    """A model for each module, and the word model that is the "referee" of corrections, if there is one.
+
+    Each of `folders` replaces the bundled model of the module that it was trained as.
+    """
     own = {bundle.manifest.module: bundle for bundle in map(Bundle.open, folders)}
     if "pretrain" in own:
         raise ModelError(f"{own['pretrain'].folder} is a pretrained encoder: train a module from it with init=FOLDER")
     chosen: dict[str, Bundle] = {module: bundle for module, bundle in own.items() if module in modules}
-    return {
+    chosen = {
         module: chosen.get(module) or (word_model(size) if module == "word" else bundled(module)) for module in modules
     }
+    if "typo" in modules and "typo" not in own:  # a user's typo model keeps the last word, and its threshold
+        referee = own.get("word") or chosen.get("word") or word_model(size)
+        if "word" in own and not referee.has_referee:
+            referee = word_model(size)
+        if referee.has_referee:
+            chosen["referee"] = referee
+    return chosen

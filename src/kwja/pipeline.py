@@ -22,19 +22,20 @@ from kwja.version import __version__
 
 
 def load_models(options: Options) -> dict[str, tuple[Bundle, Backend]]:
-    models = {}
+    models: dict[str, tuple[Bundle, Backend]] = {}
     for module, bundle in catalogue.choose(options.modules, options.model_size, options.models).items():
-        bundle.verify()
-        models[module] = bundle, _backend(bundle, options.device)
+        if not any(bundle is other for other, _ in models.values()):
+            bundle.verify()
+        models[module] = bundle, _backend(bundle, options.device, module == "referee")
     return models
 
 
-def _backend(bundle: Bundle, device: Device) -> Backend:
+def _backend(bundle: Bundle, device: Device, of_referee: bool) -> Backend:
     if device in (Device.CUDA, Device.MPS):
         from kwja.backends.torch import TorchBackend
 
         return TorchBackend(bundle, device)
-    return onnx.OnnxBackend(bundle)
+    return onnx.OnnxBackend(bundle, of_referee=of_referee)
 
 
 class Pipeline:
@@ -57,7 +58,11 @@ class Pipeline:
         if "typo" in models:
             self._stages.append(
                 typo.TypoStage(
-                    *models["typo"], threshold=options.typo_threshold, layout=layout, user_dictionary=user_dictionary
+                    *models["typo"],
+                    referee=models.get("referee"),
+                    threshold=options.typo_threshold,
+                    layout=layout,
+                    user_dictionary=user_dictionary,
                 )
             )
         if "char" in models:

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 
 import numpy as np
 
-from kwja.bundle import Bundle
+from kwja.bundle import REFEREE, Bundle
 from kwja.errors import ModelError
 from kwja.features.arrays import Arrays
 
@@ -17,6 +17,10 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 
 onnxruntime.disable_telemetry_events()  # all that can be done where the user's program has imported it first
+
+# glibc hands freed memory back to the system, which costs the graphs a page fault for each 4 KB that they use again.
+# Once it has seen a block of this size freed, it keeps up to twice as much.
+np.empty(1 << 24, np.uint8)
 
 _threads = ContextVar("threads", default=1)
 
@@ -36,7 +40,8 @@ class OnnxBackend:
 
     batch_size = 32
 
-    def __init__(self, bundle: Bundle) -> None:
+    def __init__(self, bundle: Bundle, *, of_referee: bool = False) -> None:
+        """Each graph holds a copy of the weights that it uses, so a word model's referee is loaded apart."""
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
@@ -51,7 +56,7 @@ class OnnxBackend:
                 bundle.folder / name, options, ["CPUExecutionProvider"]
             )
             for name in bundle.manifest.checksums
-            if name.endswith(".onnx")
+            if name.endswith(".onnx") and (name == REFEREE) == of_referee
         }
         if not self._sessions:
             raise ModelError(f"{bundle.folder} has no ONNX graphs: it was trained with quantize=false")

@@ -14,6 +14,7 @@ from kwja.cli import shared
 class TrainingJob(StrEnum):
     TYPO = "typo"
     VERIFIER = "verifier"
+    REFEREE = "referee"
     CHAR = "char"
     WORD = "word"
     DOCUMENT = "document"

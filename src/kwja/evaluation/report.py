@@ -51,7 +51,7 @@ def score_all(
         for path in filter(labelled.is_labelled_text, paths) if "word" in models else ():
             scores[_name(path)] = _score_labelled(models, labelled.read_labelled(path)[:limit])
         if "typo" in models:
-            stage = TypoStage(*models["typo"], threshold=options.typo_threshold)
+            stage = TypoStage(*models["typo"], referee=models.get("referee"), threshold=options.typo_threshold)
             for name, typo in typo_scores.score_stage(stage, data, split, limit, corpora).items():
                 scores[name] = scores.get(name, {}) | typo
     return scores

@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from kwja.backends import onnx
-from kwja.bundle import Bundle
 from kwja.document import Document, apply_edits
 from kwja.formats import labelled
 from kwja.formats.files import read_text
@@ -53,9 +51,8 @@ def gold_sentences(corpus: list[list[Block]]) -> list[str]:
     return [sentence.text for document in documents for sentence in document.sentences]
 
 
-def harmless_threshold(bundle: Bundle, paths: Sequence[Path]) -> float:
-    """The lowest at which few sentences of any of these clean corpora change."""
-    stage = TypoStage(bundle, onnx.OnnxBackend(bundle), threshold=_THRESHOLDS[0])
+def harmless_threshold(stage: TypoStage, paths: Sequence[Path]) -> float:
+    """The lowest at which few sentences of any of these clean corpora change. The stage's own must be lower."""
     corpora = [read_blocks(path) for path in paths if not labelled.is_labelled_text(path)]
     corrected = [correct(stage, gold_sentences(corpus)) for corpus in corpora]
     for threshold in _THRESHOLDS:

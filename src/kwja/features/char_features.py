@@ -16,8 +16,9 @@ from kwja.lexicon import dictionary, old_kanji, sudachi
 
 WINDOW = 160
 _MARGIN = 12
-_PROBABILITY_EDGES = np.array([0.2, 0.4, 0.6, 0.8, 0.9, 0.97, 0.995])
-# Script; context id; then, by place in the token: part of speech, length, word cost, connection cost, probability.
+_SENTENCES = re.compile("(?s).{1,24}[^。]*。?[」』)]*")  # a short one is read with the next
+# Script; context id; then, by place in the token: part of speech, length, word cost, connection cost, and nothing
+# more. That last table keeps its size for the models of format 1, whose last four rows serve as well as any.
 _SIZES = (256, dictionary.CONTEXT_IDS, 4 * dictionary.POS_IDS, 4 * 16, 4 * 16, 4 * 16, 4 * 8)
 _OFFSETS = 1 + np.cumsum([0, *_SIZES[:-1]])
 FEATURE_COUNT = 1 + sum(_SIZES)
@@ -41,12 +42,18 @@ class CharWindow(NamedTuple):
     end: int
 
 
-def char_windows(length: int) -> Iterator[CharWindow]:
-    core_start = 0
-    while core_start < length:
-        start = max(core_start - _MARGIN, 0)
-        end = min(start + WINDOW, length)
-        core_end = end if end == length else end - _MARGIN
+def sentence_windows(text: str) -> Iterator[CharWindow]:
+    """Attention is quadratic, and a typo shows within its sentence. So these end at full stops, and don't overlap."""
+    for match in _SENTENCES.finditer(text):
+        yield from char_windows(match.end(), match.start())
+
+
+def char_windows(last: int, first: int = 0) -> Iterator[CharWindow]:
+    core_start = first
+    while core_start < last:
+        start = max(core_start - _MARGIN, first)
+        end = min(start + WINDOW, last)
+        core_end = end if end == last else end - _MARGIN
         yield CharWindow(start, core_start, core_end, end)
         core_start = core_end
 
@@ -76,7 +83,6 @@ class CharFeaturizer:
         return arrays | {"advice": _advice(text)} if self._lexical else arrays
 
 
-@lru_cache(maxsize=128)  # the char model reads again each window that the typo model has left alone
 def _mecab_features(text: str) -> Array:
     analysis = dictionary.analyse(dictionary.widen(text))
     positions = np.arange(len(text))
@@ -89,7 +95,7 @@ def _mecab_features(text: str) -> Array:
             np.minimum(ends - analysis.starts, 7) + 8 * (analysis.unknown == 1),
             np.minimum(np.maximum(analysis.word_costs // 1200, 0), 15),
             np.minimum(np.maximum(analysis.connection_costs // 1000 + 10, 0), 15),
-            _PROBABILITY_EDGES.searchsorted(analysis.probabilities),
+            np.full_like(ends, 7),
         ]
     ).T
     columns = (list(map(_script, text)), analysis.context_ids[token], 4 * of_tokens[token] + place[:, None])

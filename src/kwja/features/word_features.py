@@ -56,26 +56,14 @@ class WordFeaturizer:
     def __call__(self, words: Sequence[Word]) -> WordInputs:
         """`token_ids` and `token_words` [T]; `first_pieces` and `last_pieces` [W]; the others [W, ...]."""
         types = [self.describe(word.standard) for word in words]
-        counts = np.array([len(word_type.piece_ids) for word_type in types])
-        last_pieces = counts.cumsum()
-        packed = np.frombuffer(b"".join([word_type.packed for word_type in types]), np.int32).reshape(len(types), -1)
-        features = np.concatenate([packed, _mecab_features([word_type.wide for word_type in types])], axis=1)
-        token_words = np.zeros(last_pieces[-1] + 2, dtype=np.int32)
-        token_words[1:-1] = np.arange(1, len(types) + 1).repeat(counts)  # 0 stands for no word
-        token_ids = [BOS, *chain.from_iterable([word_type.piece_ids for word_type in types]), EOS]
-        bounds = np.cumsum([0, *[len(word_type.shown) for word_type in types]])
-        text = modernize("".join([word_type.shown for word_type in types]))
-        tokens = sudachi.analyse(text)
+        arrays, bounds, text, tokens = _for_encoder(types)
         choices, candidates = self._readings([word_type.folded for word_type in types], bounds.tolist(), text, tokens)
-        arrays = {
-            "token_ids": np.array(token_ids, dtype=np.int32),
-            "token_words": token_words,
-            "first_pieces": (last_pieces - counts + 1).astype(np.int32),
-            "last_pieces": last_pieces.astype(np.int32),
-            "features": (features + _OFFSETS).astype(np.int32),
-            "advice": advice.of_spans(tokens, bounds[:-1], bounds[1:]),
-        }
         return WordInputs(arrays | choices, candidates)
+
+    def of_spellings(self, spellings: Sequence[str]) -> Arrays:
+        """What the encoder alone takes."""
+        arrays = _for_encoder(list(map(self.describe, spellings)))[0]
+        return {name: arrays[name] for name in ("token_ids", "token_words", "features", "advice")}
 
     def of_base_phrases(self, sentences: Sequence[Sentence]) -> Arrays:
         """Word indices `firsts`, `heads`, `lasts` [P]; `sentence_numbers` [P], from 1; `matches` [P, P]."""
@@ -103,6 +91,29 @@ class WordFeaturizer:
             ids = ids[: MAX_PIECES // 2] + ids[-MAX_PIECES // 2 :]
         packed = np.array(_dictionary_features(shown), np.int32).tobytes()
         return WordType(folded, shown, dictionary.widen(shown), tuple(ids), packed)
+
+
+def _for_encoder(types: list[WordType]) -> tuple[Arrays, Array, str, list[sudachi.Token]]:
+    """Also the words' bounds in the text that Sudachi has read, that text, and its analysis."""
+    counts = np.array([len(word_type.piece_ids) for word_type in types])
+    last_pieces = counts.cumsum()
+    packed = np.frombuffer(b"".join([word_type.packed for word_type in types]), np.int32).reshape(len(types), -1)
+    features = np.concatenate([packed, _mecab_features([word_type.wide for word_type in types])], axis=1)
+    token_words = np.zeros(last_pieces[-1] + 2, dtype=np.int32)
+    token_words[1:-1] = np.arange(1, len(types) + 1).repeat(counts)  # 0 stands for no word
+    token_ids = [BOS, *chain.from_iterable([word_type.piece_ids for word_type in types]), EOS]
+    bounds = np.cumsum([0, *[len(word_type.shown) for word_type in types]])
+    text = modernize("".join([word_type.shown for word_type in types]))
+    tokens = sudachi.analyse(text)
+    arrays = {
+        "token_ids": np.array(token_ids, dtype=np.int32),
+        "token_words": token_words,
+        "first_pieces": (last_pieces - counts + 1).astype(np.int32),
+        "last_pieces": last_pieces.astype(np.int32),
+        "features": (features + _OFFSETS).astype(np.int32),
+        "advice": advice.of_spans(tokens, bounds[:-1], bounds[1:]),
+    }
+    return arrays, bounds, text, tokens
 
 
 def _dictionary_features(surface: str) -> list[int]:

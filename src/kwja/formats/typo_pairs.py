@@ -38,14 +38,14 @@ def read_pairs(paths: Sequence[Path]) -> list[Pair]:
 class TextParts(NamedTuple):
     """The lines of a file of raw text, by what a verifier does with their document."""
 
-    counted: list[str]
+    counted: list[str]  # the network learns from these too
     fitted: list[str]
     unseen: list[str]
 
 
 def split_text(path: Path) -> TextParts:
     parts = TextParts([], [], [])
-    uses = {0: parts.fitted, 1: parts.fitted, 2: parts.unseen}
+    uses = dict.fromkeys(range(6), parts.fitted) | {2: parts.unseen}
     for document in map(str.strip, read_text(path).replace("\r\n", "\n").split("\n\n")):
         uses.get(bucket(document, _TEXT_PARTS), parts.counted).extend(filter(str.strip, document.split("\n")))
     return parts

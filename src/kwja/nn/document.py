@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from kwja.features import document_features as features
 from kwja.features.document_features import SLOTS, SPECIALS, UNSEEN
-from kwja.nn.layers import pick
+from kwja.nn.layers import pick, summed
 from kwja.tasks.far_links import FAR_ARGUMENTS, FAR_COREFERENCE
 
 _TRAIT_WIDTH, _PAIR_WIDTH = 32, 16
@@ -57,7 +57,7 @@ class DocumentNetwork(nn.Module):
     def read(self, phrase_states: Tensor, phrase_traits: Tensor, window_scores: Tensor) -> dict[str, Tensor]:
         """Each base phrase in the light of the whole section: as what links, and as what is linked to."""
         specials = window_scores[..., :SPECIALS].exp().flatten(2)
-        own = torch.cat([self.traits(phrase_traits.int()).sum(-2), specials], dim=-1)
+        own = torch.cat([summed(self.traits, phrase_traits), specials], dim=-1)
         states = (self.states(self.dropout(phrase_states.float())) + self.own(own)).tanh()
         positions = torch.arange(states.shape[1], device=states.device)
         lengths = (phrase_traits[..., 0] > 0).sum(1, keepdim=True)
@@ -76,7 +76,7 @@ class DocumentNetwork(nn.Module):
         offered = pick(targets, referents.flatten(1)).unflatten(1, (-1, features.CANDIDATES))
         target, key = offered.split(self.sizes, dim=-1)
         said = scores[..., SPECIALS:].transpose(2, 3) / -UNSEEN + 1
-        pairs = self.pair(torch.cat([self.pair_traits(pair_traits.int()).sum(-2), said], dim=-1))
+        pairs = self.pair(torch.cat([summed(self.pair_traits, pair_traits), said], dim=-1))
         additive = self.output((pairs + source[:, :, None] + target).relu())
         bilinear = (key * query[:, :, None]).unflatten(-1, (SLOTS, self.rank)).sum(-1) * self.rank**-0.5
         changes = torch.cat([specials.unflatten(-1, (SLOTS, SPECIALS)), (additive + bilinear).transpose(2, 3)], dim=-1)

@@ -9,7 +9,7 @@ from torch.nn import functional
 from transformers import DebertaV2Config, DebertaV2Model
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
-from kwja.nn.layers import new_input
+from kwja.nn.layers import new_input, summed
 
 FEATURE_WIDTH = 64
 _ALIGNMENT = 8  # of lengths, for a GPU's fast matrix products
@@ -74,17 +74,24 @@ class Encoder(nn.Module):
         self.run_layer = torch.compile(_layer, dynamic=True) if enabled else _layer
 
     def embed_features(self, features: Tensor) -> Tensor:
-        embedded: Tensor = self.features(features.int()).sum(-2)
-        return embedded
+        return summed(self.features, features)
 
     def advise(self, embedded: Tensor, advice: Tensor) -> Tensor:
-        advised: Tensor = embedded + self.advice(advice.int()).sum(-2)
-        return advised
+        return embedded + summed(self.advice, advice)
 
-    def forward(self, token_ids: Tensor, features: Tensor) -> Tensor:
-        """`token_ids` [B, T], 0 for padding; `features` [B, T, FEATURE_WIDTH]. Gives [B, T, H]."""
+    def forward(
+        self,
+        token_ids: Tensor,
+        features: Tensor,
+        depth: int | None = None,
+        adapt: Callable[[int, Tensor], Tensor] | None = None,
+    ) -> Tensor:
+        """`token_ids` [B, T], 0 for padding; `features` [B, T, FEATURE_WIDTH]. Gives [B, T, H].
+
+        It stops after `depth` layers. `adapt` is given each layer's number and input, and may change the latter.
+        """
         length = token_ids.shape[1]
-        if token_ids.is_cuda and length % _ALIGNMENT:
+        if token_ids.is_cuda and length % _ALIGNMENT and not depth:
             extra = -length % _ALIGNMENT
             return self.forward(functional.pad(token_ids, (0, extra)), functional.pad(features, (0, 0, 0, extra)))[
                 :, :length
@@ -106,7 +113,8 @@ class Encoder(nn.Module):
         relative = encoder.rel_embeddings(torch.arange(2 * self.config.position_buckets, device=token_ids.device))
         if "layer_norm" in encoder.norm_rel_ebd:
             relative = encoder.LayerNorm(relative)
-        for index, layer in enumerate(encoder.layer):
+        for index, layer in enumerate(encoder.layer[:depth]):
+            states = adapt(index, states) if adapt else states
             output = self.run_layer(layer, states, relative, buckets, padding)
             states = _convolve(encoder.conv, states, output) if index == 0 and encoder.conv is not None else output
         result: Tensor = states

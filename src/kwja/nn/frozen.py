@@ -21,7 +21,7 @@ def freeze(encoder: Encoder) -> None:
                 known[key] = encode(token_ids, features).half()
         return known[key].float()
 
-    encoder.forward = remembering  # type: ignore[method-assign]
+    encoder.forward = remembering  # type: ignore[method-assign,assignment]
 
 
 def thaw(encoder: Encoder) -> None:

@@ -20,6 +20,13 @@ def pick(states: Tensor, rows: Tensor) -> Tensor:
     return states.gather(1, rows.long()[..., None].expand(-1, -1, states.shape[-1]))
 
 
+def summed(table: nn.Embedding, features: Tensor) -> Tensor:
+    """The sum of the vectors of `features` [..., F]. ONNX Runtime is fastest at summing over the first axis."""
+    last = features.ndim - 1
+    total: Tensor = table(features.int().permute(last, *range(last))).sum(0)
+    return total
+
+
 def dense(inputs: int, outputs: int, dropout: float) -> nn.Sequential:
     return nn.Sequential(nn.Linear(inputs, outputs), nn.GELU(), nn.Dropout(dropout))
 

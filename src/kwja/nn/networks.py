@@ -76,12 +76,9 @@ class TypoNetwork(Network):
         return {typo.REPLACEMENT.name: self.replacement(picked), typo.INSERTION.name: self.insertion(picked)}
 
 
-def encode_words(encoder: Encoder, token_ids: Tensor, token_words: Tensor, embedded: Tensor) -> Tensor:
-    """Run the encoder with the embedded features of each word [B, W, FEATURE_WIDTH] on each of its pieces."""
-    states: Tensor = encoder(
-        token_ids, pick(torch.cat([torch.zeros_like(embedded[:, :1]), embedded], dim=1), token_words)
-    )
-    return states
+def on_pieces(embedded: Tensor, token_words: Tensor) -> Tensor:
+    """The embedded features of each word [B, W, FEATURE_WIDTH], for each of its pieces."""
+    return pick(torch.cat([torch.zeros_like(embedded[:, :1]), embedded], dim=1), token_words)
 
 
 class PretrainNetwork(Network):
@@ -97,6 +94,6 @@ class PretrainNetwork(Network):
         self.piece_bias = nn.Parameter(torch.zeros(config.vocab_size))
 
     def pieces(self, token_ids: Tensor, token_words: Tensor, features: Tensor, positions: Tensor) -> dict[str, Tensor]:
-        states = encode_words(self.encoder, token_ids, token_words, self.encoder.embed_features(features))
+        states = self.encoder(token_ids, on_pieces(self.encoder.embed_features(features), token_words))
         embeddings = self.encoder.deberta.embeddings.word_embeddings.weight
         return {"pieces": nn.functional.linear(self.transform(pick(states, positions)), embeddings, self.piece_bias)}

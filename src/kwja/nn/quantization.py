@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 _SMALLEST_QUANTIZED = 10_000
 # Seven bits: on x86 without VNNI, ONNX Runtime adds pairs of uint8 × int8 products in 16 bits, which eight overflow.
-_MATRIX_LIMIT = 63
+MATRIX_LIMIT = 63
 _EMBEDDING_LIMIT = 127
 _BLOCK = 128
 _NEGLIGIBLE = 1e-3  # of a layer's squared output
@@ -86,7 +86,7 @@ def _quantize_embedding(weight: Tensor) -> dict[str, Tensor]:
 def _quantize_linear(weight: Tensor, inputs: _Inputs) -> dict[str, Tensor]:
     factors = _input_factors(weight, inputs)
     weight = weight / factors
-    scales = _row_scales(weight, _MATRIX_LIMIT)
+    scales = _row_scales(weight, MATRIX_LIMIT)
     columns = _round_with_feedback((weight / scales[:, None]).T.contiguous(), inputs.gram * factors.outer(factors))
     return {"columns": columns, "scales": scales} | ({"input_factors": factors.half()} if factors.min() < 1 else {})
 
@@ -101,7 +101,7 @@ def _input_factors(weight: Tensor, inputs: _Inputs) -> Tensor:
         step = ((inputs.highest * factors).max() - (inputs.lowest * factors).min()) / 255
         energy = (inputs.gram.diagonal() * factors**2).sum() / max(inputs.count, 1)
         scaled = weight / factors
-        of_weights = energy * _row_scales(scaled, _MATRIX_LIMIT).square().sum() / 4  # feedback removes most of it
+        of_weights = energy * _row_scales(scaled, MATRIX_LIMIT).square().sum() / 4  # feedback removes most of it
         return float(step**2 * scaled.square().sum() + of_weights) / 12
 
     choices = [(excess**-strength).half().float() for strength in (0, 0.25, 0.5, 0.75, 1)]
@@ -121,6 +121,6 @@ def _round_with_feedback(columns: Tensor, gram: Tensor) -> Tensor:
         end = min(start + _BLOCK, len(columns))
         for row in range(start, end):
             columns[row] -= feedback[start:row, row] @ (columns[start:row] - codes[start:row])
-            codes[row] = columns[row].round().clamp(-_MATRIX_LIMIT, _MATRIX_LIMIT)
+            codes[row] = columns[row].round().clamp(-MATRIX_LIMIT, MATRIX_LIMIT)
         columns[end:] -= feedback[start:end, end:].T @ (columns[start:end] - codes[start:end])
     return codes.to(torch.int8)

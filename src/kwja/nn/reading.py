@@ -4,7 +4,7 @@ from torch import Tensor, nn
 
 from kwja.features.reading_features import CANDIDATE_FEATURE_COUNT, EVIDENCE_FEATURE_COUNT
 from kwja.nn.encoder import MASKED
-from kwja.nn.layers import new_input
+from kwja.nn.layers import new_input, summed
 
 _WIDTH = 32
 _EVIDENCE_SCALE = 3.0  # its table starts at zero, and has to catch up with the other
@@ -21,6 +21,6 @@ class ReadingScorer(nn.Module):
 
     def forward(self, states: Tensor, candidates: Tensor, evidence: Tensor) -> Tensor:
         """`states` [B, W, H]; `candidates` and `evidence` [B, W, C, features]. Gives [B, W, C]."""
-        keys = self.candidates(candidates.int()).sum(-2) + _EVIDENCE_SCALE * self.evidence(evidence.int()).sum(-2)
+        keys = summed(self.candidates, candidates) + _EVIDENCE_SCALE * summed(self.evidence, evidence)
         scores: Tensor = (keys @ self.candidate_query(states)[..., None])[..., 0]
         return scores.masked_fill(candidates[..., 0] == 0, MASKED)

@@ -13,6 +13,7 @@ from kwja.nn.word import WordNetwork
 from kwja.tasks import registry
 
 _NETWORKS = {"typo": TypoNetwork, "char": CharNetwork, "word": WordNetwork, "pretrain": PretrainNetwork}
+_GROUPS = {"encoder": 0, "typo_referee": 2}
 _FILE_BYTES = 40_000_000
 
 
@@ -30,9 +31,9 @@ def save_weights(tensors: dict[str, Tensor], folder: Path) -> None:
     for stale in [*folder.glob("weights-*.safetensors"), *folder.glob("*.onnx"), folder / VERIFIER, folder / SPELLINGS]:
         stale.unlink(missing_ok=True)
     shards: list[dict[str, Tensor]] = []
-    for of_encoder in (True, False):  # apart, so that training the heads alone leaves the encoder's files as they are
+    for group in range(3):  # apart, so that training the heads or the referee alone leaves the other files as they are
         room = 0
-        for name in sorted(name for name in tensors if name.startswith("encoder.") == of_encoder):
+        for name in sorted(name for name in tensors if _GROUPS.get(name.partition(".")[0], 1) == group):
             if tensors[name].nbytes > room:
                 shards.append({})
                 room = _FILE_BYTES

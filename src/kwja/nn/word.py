@@ -10,9 +10,10 @@ from kwja.features import advice as advice_features
 from kwja.features import word_features
 from kwja.nn.document import DocumentNetwork
 from kwja.nn.encoder import FEATURE_WIDTH, MASKED, Encoder
-from kwja.nn.layers import PAIR_FEATURES, Classifiers, PairScorer, Rows, dense, new_input, pick
-from kwja.nn.networks import Network, encode_words
+from kwja.nn.layers import PAIR_FEATURES, Classifiers, PairScorer, Rows, dense, new_input, pick, summed
+from kwja.nn.networks import Network, on_pieces
 from kwja.nn.reading import ReadingScorer
+from kwja.nn.referee import RefereeNetwork
 from kwja.tasks import phrase_features
 from kwja.tasks.cohesion import ARGUMENTS, BRIDGING, COREFERENCE, SPECIALS
 from kwja.tasks.dependency import ARCS
@@ -34,9 +35,11 @@ class WordNetwork(Network):
         "base_phrases": "heads",
         "document": "phrase_traits",
         "far_links": "referents",
+        "referee": "token_ids",
     }
     PADDED_AXES: ClassVar[dict[str, tuple[int, ...]]] = {
         TRANSITIONS: (),
+        "shares": (),
         **dict.fromkeys((ARCS.name, DISCOURSE.name), (0, 1)),
         **dict.fromkeys((ARGUMENTS.name, BRIDGING.name, COREFERENCE.name), (0, 2)),
     }
@@ -51,6 +54,7 @@ class WordNetwork(Network):
         rank: int,
         coreference_first: bool = False,
         document: dict[str, Any] | None = None,
+        referee: dict[str, Any] | None = None,
     ) -> None:
         """With `coreference_first`, arguments are chosen knowing their antecedents (the paper's CorefCAModel)."""
         super().__init__()
@@ -85,6 +89,7 @@ class WordNetwork(Network):
         if self.antecedents is not None:
             nn.init.zeros_(self.antecedents.weight)
         self.document_pass: Any = DocumentNetwork(width, **document) if document else None
+        self.typo_referee: Any = RefereeNetwork(self.encoder.config.hidden_size, **referee) if referee else None
         offsets = torch.arange(-_DISTANCE_EDGES[-1], _DISTANCE_EDGES[-1] + 1)
         buckets = offsets.sign() * torch.bucketize(offsets.abs(), torch.tensor(_DISTANCE_EDGES), right=True)
         self.register_buffer("distance_buckets", buckets + len(_DISTANCE_EDGES), persistent=False)
@@ -101,9 +106,9 @@ class WordNetwork(Network):
         evidence: Tensor,
     ) -> dict[str, Tensor]:
         embedded = self.encoder.embed_features(features)
-        pieces = encode_words(self.encoder, token_ids, token_words, self.encoder.advise(embedded, advice))
+        pieces = self.encoder(token_ids, on_pieces(self.encoder.advise(embedded, advice), token_words))
         joined = torch.cat([pick(pieces, first_pieces), pick(pieces, last_pieces), embedded], dim=-1)
-        states = self.word[1:](self.word[0](joined) + self.advice(advice.int()).sum(-2))
+        states = self.word[1:](self.word[0](joined) + summed(self.advice, advice))
         return {
             "states": states,
             READING.name: self.reading(states, candidates, evidence),
@@ -161,9 +166,16 @@ class WordNetwork(Network):
         outputs: dict[str, Tensor] = self.document_pass.link(sources, targets, referents, pair_traits, window_scores)
         return outputs
 
+    def referee(
+        self, token_ids: Tensor, token_words: Tensor, features: Tensor, advice: Tensor, marks: Tensor, claims: Tensor
+    ) -> dict[str, Tensor]:
+        embedded = on_pieces(self.encoder.advise(self.encoder.embed_features(features), advice), token_words)
+        return {"shares": self.typo_referee(self.encoder, token_ids, embedded, marks, claims)}
+
     @property
     def graphs(self) -> list[str]:
-        return [name for name in self.GRAPHS if name not in ("document", "far_links") or self.document_pass]
+        parts = {"document": self.document_pass, "far_links": self.document_pass, "referee": self.typo_referee}
+        return [name for name in self.GRAPHS if parts.get(name, self) is not None]
 
     def _cohesion(
         self, states: Tensor, pairs: Tensor, earlier: Tensor, candidates: Tensor, hint: tuple[Tensor, Tensor] | None

@@ -9,8 +9,8 @@ import numpy as np
 from kwja.features.arrays import Array
 from kwja.lexicon import dictionary, sudachi
 from kwja.proofreading.ngrams import NgramCounts, code_points, hashes
-from kwja.proofreading.proposals import LONGEST, SOURCES
-from kwja.proofreading.scan import DELETE, GAP, INSERT, NEVER, REPLACE, Change, Scan, surroundings
+from kwja.proofreading.proposals import SOURCES
+from kwja.proofreading.scan import DELETE, GAP, INSERT, LONGEST, NEVER, REPLACE, Change, Scan, surroundings
 
 _SCRIPTS = np.array([ord("ぁ"), ord("ァ"), ord("㐀")])  # where hiragana, katakana and kanji begin
 _UNASKED, _LEAST_LIKELY = -7.0, -12.0  # log-probabilities of a string

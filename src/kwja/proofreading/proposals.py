@@ -7,17 +7,16 @@ from itertools import islice
 import numpy as np
 
 from kwja.lexicon import sudachi
-from kwja.lexicon.readings import KANJI
 from kwja.proofreading.ngrams import NgramCounts, code_points, hashes
-from kwja.proofreading.scan import DELETE, GAP, INSERT, REPLACE, SUSPECT, Change, Scan, surroundings
+from kwja.proofreading.reconversion import reconversions
+from kwja.proofreading.scan import DELETE, GAP, INSERT, LONGEST, REPLACE, SUSPECT, Change, Scan
 from kwja.proofreading.spellings import KATAKANA_WORD, Spellings
 from kwja.tasks import typo
 
 SOURCES = ("network", "joined", "swap", "repeat", "homophone", "confusion", "katakana")
-LONGEST = 6  # characters that a change may take out, and put in
 
-# The network's log-odds from which a source looks at a place. Lower ones gave more candidates and no better F1.
-_STRING, _DELETION, _JOINED, _SWAP, _HOMOPHONE, _CONFUSION = -5.0, -4.0, SUSPECT + 1, -7.0, -4.5, -6.0
+# The network's log-odds from which a source looks at a place.
+_STRING, _DELETION, _JOINED, _SWAP, _CONFUSION = -5.0, -4.0, SUSPECT + 1, -7.0, -6.0
 _LEAST_LIKELY_STRING = -4.5  # as a log-probability, however sure the operation is
 _REPEAT = re.compile(f"([{typo.JAPANESE}]{{2,{LONGEST}}})\\1")
 
@@ -36,7 +35,7 @@ class Proposer:
             self._joined,
             self._swaps,
             _repeats,
-            self._homophones,
+            lambda scan: reconversions(scan, self._counts, self._spellings),
             self._confusions,
             self._katakana,
         )
@@ -51,10 +50,10 @@ class Proposer:
         return found
 
     def _network(self, scan: Scan) -> Iterator[Change]:
-        yield from ((place, place + 1, "") for place in np.flatnonzero(scan.odds[:, DELETE] > _DELETION).tolist())
-        places = list(scan.rows)
+        odds, places = scan.odds + scan.slack, list(scan.rows)
+        yield from ((place, place + 1, "") for place in np.flatnonzero(odds[:, DELETE] > _DELETION).tolist())
         for operation, strings in ((REPLACE, scan.replacements), (INSERT, scan.insertions)):
-            least = np.maximum(_STRING - scan.odds[places, operation], _LEAST_LIKELY_STRING).astype(strings.dtype)
+            least = np.maximum(_STRING - odds[places, operation], _LEAST_LIKELY_STRING).astype(strings.dtype)
             for index in np.flatnonzero(strings > least[:, None]).tolist():
                 row, string = divmod(index, strings.shape[1])
                 yield places[row], places[row] + (operation == REPLACE), self._strings[string]
@@ -73,7 +72,7 @@ class Proposer:
 
     def _swaps(self, scan: Scan) -> Iterator[Change]:
         """Two kana whose strings of three are about as common in the other order."""
-        codes, is_doubted = code_points(scan.text), scan.doubts > _SWAP
+        codes, is_doubted = code_points(scan.text), scan.doubts > _SWAP - scan.slack
         is_kana = (codes >= ord("ぁ")) & (codes <= ord("ー"))
         places = np.flatnonzero(is_kana[:-1] & is_kana[1:] & (is_doubted[:-1] | is_doubted[1:]))
         (triples,) = islice(hashes(codes[places[:, None, None] + np.array([[-1, 0, 1, 2], [-1, 1, 0, 2]])]), 2, 3)
@@ -81,24 +80,8 @@ class Proposer:
         for place in places[swapped > written - 1].tolist():
             yield place, place + 2, scan.text[place + 1] + scan.text[place]
 
-    def _homophones(self, scan: Scan) -> Iterator[Change]:
-        """For the word at a suspect kanji, and for it together with a neighbour."""
-        text, done = scan.text, 0
-        for place in np.flatnonzero(scan.odds[:, REPLACE] > _HOMOPHONE).tolist():
-            if place < done or not KANJI.match(text, place):
-                continue
-            before, after = surroundings(text, place, place + 1, 4)
-            start, tokens = place - len(before), sudachi.analyse(before + text[place] + after)
-            at = sum(start + token.end <= place for token in tokens)
-            done = start + tokens[at].end
-            for first, last in ((at, at), (at - 1, at), (at, at + 1)):
-                if first >= 0 and last < len(tokens) and tokens[first].reading and tokens[last].reading:
-                    reading = "".join([token.reading for token in tokens[first : last + 1]])
-                    for word in self._spellings.homophones.get(reading, "").split():
-                        yield start + tokens[first].start, start + tokens[last].end, word
-
     def _confusions(self, scan: Scan) -> Iterator[Change]:
-        is_doubted = scan.doubts > _CONFUSION
+        is_doubted = scan.doubts > _CONFUSION - scan.slack
         for place in np.flatnonzero(is_doubted[:-3] | is_doubted[1:-2] | is_doubted[2:-1] | is_doubted[3:]).tolist():
             yield from self._spellings.confused(scan.text, place)
 

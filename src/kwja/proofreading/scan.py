@@ -13,8 +13,10 @@ from kwja.proofreading.ngrams import ORDER
 from kwja.tasks import typo
 
 GAP = ORDER - 1  # line ends around each window, so that no counted string reaches from one into the next
+LONGEST = 6  # characters that a change may take out, and put in
 DELETE, REPLACE, INSERT = range(3)
 NEVER, SUSPECT = -16.0, -3.0  # as log-odds
+THOROUGH = 2.0  # the slack of a thorough scan
 
 Change = tuple[int, int, str]  # a span of a scan's text, and what is to stand there
 
@@ -28,9 +30,10 @@ class Scan:
     rows: dict[int, int]  # of the suspect places, in the next two
     replacements: Array  # [suspects, vocabulary]: log-probabilities
     insertions: Array
+    slack: float  # in log-odds: how much less suspect than usual a place may be, and still be looked at
 
     @classmethod
-    def of(cls, windows: Sequence[str], outputs: Sequence[Arrays], backend: Backend) -> "Scan":
+    def of(cls, windows: Sequence[str], outputs: Sequence[Arrays], backend: Backend, slack: float = 0.0) -> "Scan":
         """`outputs` are the network's for each window. It is asked for its strings where it suspects a typo."""
         text = "".join(["\n" * GAP + window for window in windows]) + "\n" * GAP
         starts = list(accumulate([len(window) + GAP for window in windows[:-1]], initial=GAP))
@@ -41,7 +44,7 @@ class Scan:
             own = odds[start : start + len(window) + 1]
             own[:-1, :INSERT] = operations[:, 1:] - operations[:, :1]
             own[:, INSERT] = inserts[:, 1] - inserts[:, 0]
-            if len(suspects := np.flatnonzero(np.maximum(own[:, REPLACE], own[:, INSERT]) > SUSPECT)):
+            if len(suspects := np.flatnonzero(np.maximum(own[:, REPLACE], own[:, INSERT]) > SUSPECT - slack)):
                 asked.append({"states": arrays["states"], "positions": (suspects + 1).astype(np.int32)})
                 places += (suspects + start).tolist()
         answers = backend.run("corrections", asked)
@@ -50,7 +53,7 @@ class Scan:
             for head in (typo.REPLACEMENT, typo.INSERTION)
         )
         states, rows = [arrays["states"] for arrays in outputs], {place: row for row, place in enumerate(places)}
-        return cls(text, starts, states, np.maximum(odds, NEVER), rows, replacements, insertions)
+        return cls(text, starts, states, np.maximum(odds, NEVER), rows, replacements, insertions, slack)
 
     @cached_property
     def doubts(self) -> Array:

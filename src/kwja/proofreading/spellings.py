@@ -7,10 +7,12 @@ from functools import cached_property
 
 import msgspec
 
+from kwja.lexicon import kana, kanji
 from kwja.proofreading.scan import Change
 from kwja.tasks.typo import shared_length
 
 KATAKANA_WORD = re.compile("[ァ-ヺ][ァ-ヺー]{3,19}")
+LOOSE_SOUND = str.maketrans(kana.UNVOICED | kana.LARGE | dict.fromkeys("うーっ", ""))  # what a slip of one key changes
 
 
 class Spellings(msgspec.Struct, dict=True):
@@ -19,6 +21,11 @@ class Spellings(msgspec.Struct, dict=True):
     homophones: dict[str, str]  # by reading: the commonest spellings
     confusions: dict[str, str]  # by miswriting of two characters or more: what may be meant
     katakana: str  # common words
+    kanji: dict[str, str]  # by loose Sino-Japanese reading: the commonest kanji, without spaces
+
+    def alike(self, letter: str) -> str:
+        """The kanji that sound about the same in a compound."""
+        return "".join([self.kanji.get(sound, "") for sound in loose_sounds(letter)])
 
     def confused(self, text: str, place: int) -> Iterator[Change]:
         """Corrections of the listed miswritings that start at a place."""
@@ -48,6 +55,10 @@ class Spellings(msgspec.Struct, dict=True):
             index[len(word), word[:half], ""].append(word)
             index[len(word), "", word[-half:]].append(word)
         return index
+
+
+def loose_sounds(letter: str) -> list[str]:
+    return list(dict.fromkeys(reading.translate(LOOSE_SOUND) for reading in kanji.sounds(letter).on[:2]))
 
 
 def _one_apart(one: str, other: str) -> bool:

@@ -14,10 +14,13 @@ from kwja.features.arrays import Array
 from kwja.proofreading.evidence import lexical_evidence, quick_evidence
 from kwja.proofreading.ngrams import NgramCounts
 from kwja.proofreading.proposals import Proposer
-from kwja.proofreading.scan import Change, Scan
+from kwja.proofreading.referee import log_odds
+from kwja.proofreading.scan import THOROUGH, Change, Scan
 from kwja.proofreading.spellings import Spellings
 
-SCREENED = -3.0  # the screen's log-odds from which the judge hears a candidate
+SCREENED = -4.5  # the screen's log-odds from which the judge learns
+_UNLIKELY = 0.05
+_SCREEN_MARGIN = 2.5  # the judge seldom gives a candidate so many times the screen's odds
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,8 @@ class Perceptron:
     output_bias: Array
 
     def __call__(self, rows: Array) -> Array:
-        log_odds: Array = np.maximum(rows @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
-        return log_odds
+        odds: Array = np.maximum(rows @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
+        return odds
 
 
 class Examiner:
@@ -46,6 +49,11 @@ class Examiner:
         found = self._propose(scan)
         evidence = quick_evidence(scan, found, self._vocabulary, self.counts) if found else np.zeros((0, 0))
         return scan.locate(list(found)), evidence
+
+
+def slack_for(least: float) -> float:
+    """The search is thorough where even unlikely candidates are wanted."""
+    return THOROUGH * (least < _UNLIKELY)
 
 
 def full_evidence(window: str, change: Change, quick: Array, screened: float, state: Array) -> Array:
@@ -80,12 +88,13 @@ class Verifier:
         (folder / VERIFIER).write_bytes(save(arrays | {"counts": self.examine.counts.cells}))
         (folder / SPELLINGS).write_bytes(msgspec.json.encode(self.examine.spellings))
 
-    def __call__(self, windows: Sequence[str], scan: Scan) -> list[list[Edit]]:
-        """For each window, the candidates that pass the screen. Some are rivals."""
+    def __call__(self, windows: Sequence[str], scan: Scan, least: float) -> list[list[Edit]]:
+        """For each window, the candidates that may be as sure as `least`. Some are rivals."""
         edits: list[list[Edit]] = [[] for _ in windows]
         candidates, quick = self.examine(scan)
         screened = self.screen(quick) if candidates else np.zeros(0)
-        heard = [(*candidates[row], row) for row in np.flatnonzero(screened > SCREENED).tolist()]
+        floor = max(log_odds(least / _SCREEN_MARGIN), SCREENED)
+        heard = [(*candidates[row], row) for row in np.flatnonzero(screened > floor).tolist()]
         if not heard:
             return edits
         rows = [

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from kwja.backends import Backend
 from kwja.features.arrays import Arrays
-from kwja.features.char_features import CharFeaturizer, CharWindow, char_windows
+from kwja.features.char_features import CharFeaturizer, CharWindow, char_windows, sentence_windows
 
 T = TypeVar("T")
 
@@ -18,10 +18,14 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 
 def run_char_windows(
-    backend: Backend, featurize: CharFeaturizer, texts: list[str]
+    backend: Backend, featurize: CharFeaturizer, texts: list[str], *, by_sentence: bool = False
 ) -> Iterator[list[tuple[int, CharWindow, Arrays]]]:
     """Batches of windows over folded texts: each with its text's index and the model's outputs."""
-    windows = ((index, window) for index, text in enumerate(texts) for window in char_windows(len(text)))
+    windows = (
+        (index, window)
+        for index, text in enumerate(texts)
+        for window in (sentence_windows(text) if by_sentence else char_windows(len(text)))
+    )
     for batch in batched(windows, backend.batch_size):
         outputs = backend.run(
             "characters", [featurize(texts[index][window.start : window.end]) for index, window in batch]

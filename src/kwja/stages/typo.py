@@ -10,8 +10,9 @@ from kwja.document import Document, Edit
 from kwja.features.arrays import Arrays
 from kwja.features.char_features import CharFeaturizer
 from kwja.formats.suggestions import in_words
+from kwja.proofreading.referee import Referee
 from kwja.proofreading.scan import Scan
-from kwja.proofreading.verifier import Verifier
+from kwja.proofreading.verifier import Verifier, slack_for
 from kwja.stages.batching import run_char_windows
 from kwja.tasks import typo
 from kwja.text.layout import Layout, Passage, passages
@@ -29,6 +30,7 @@ class TypoStage:
         bundle: Bundle,
         backend: Backend,
         *,
+        referee: tuple[Bundle, Backend] | None = None,
         threshold: float | None = None,
         layout: Layout = Layout(),
         user_dictionary: UserDictionary | None = None,
@@ -37,7 +39,10 @@ class TypoStage:
         vocabulary = self._featurize.vocabulary
         self._strings = sorted(vocabulary, key=vocabulary.__getitem__)
         self._verifier = Verifier.load(bundle.folder, vocabulary) if VERIFIER in bundle.manifest.checksums else None
-        self._threshold = bundle.manifest.thresholds["typo"] if threshold is None else threshold
+        self._referee = Referee(*referee) if referee else None
+        self._threshold = (
+            (referee[0] if referee else bundle).manifest.thresholds["typo"] if threshold is None else threshold
+        )
         self._least = min(self._threshold, _LEAST_SUGGESTED)
         self._backend = backend
         self._layout = layout
@@ -60,11 +65,13 @@ class TypoStage:
 
     def _candidates(self, texts: list[str]) -> list[list[Edit]]:
         edits: list[list[Edit]] = [[] for _ in texts]
-        for batch in run_char_windows(self._backend, self._featurize, texts):
+        for batch in run_char_windows(self._backend, self._featurize, texts, by_sentence=True):
             windows = [texts[index][window.start : window.end] for index, window, _ in batch]
             outputs = [arrays for _, _, arrays in batch]
             if self._verifier:
-                found = self._verifier(windows, Scan.of(windows, outputs, self._backend))
+                least = self._referee.least if self._referee else self._least
+                found = self._verifier(windows, Scan.of(windows, outputs, self._backend, slack_for(least)), least)
+                found = self._referee(windows, found) if self._referee else found
             else:
                 found = self._decode(outputs)
             for (index, window, _), own in zip(batch, found, strict=True):

@@ -4,10 +4,12 @@ import gc
 from collections.abc import Sequence
 
 from kwja.training.data.import_corpus import ImportSettings, import_corpora
+from kwja.training.data.miswritten import Miswriting
 from kwja.training.label import label
 from kwja.training.settings import LabelSettings, Settings, load_settings
 from kwja.training.train import train
 from kwja.training.train_document import train_document
+from kwja.training.train_referee import RefereeSettings, train_referee
 from kwja.training.verifier import VerifierSettings, train_verifier
 
 
@@ -21,6 +23,8 @@ def run(job: str, arguments: Sequence[str]) -> None:
         label(load_settings("label", arguments, LabelSettings), draft=job == "draft")
     elif job == "document":
         train_document(load_settings(job, arguments, Settings))
+    elif job == "referee":
+        train_referee(load_settings(job, arguments, RefereeSettings), load_settings(job, arguments, Miswriting))
     else:
         overridden = [argument.partition("=")[0].lstrip("+") for argument in arguments]
         train(load_settings(job, arguments, Settings), overridden)

@@ -19,6 +19,7 @@ from kwja.features.char_features import CharFeaturizer
 from kwja.features.document_features import SLOTS, SPECIALS, Evidence
 from kwja.features.word_features import WordFeaturizer
 from kwja.nn.networks import Network
+from kwja.nn.quantization import MATRIX_LIMIT
 from kwja.nn.storage import load_network, stored_tensors
 
 _OPSET = 20
@@ -52,8 +53,27 @@ class _QuantizedLinear(nn.Module):
     def forward(self, inputs: Tensor) -> Tensor:
         if self.input_factors is not None:
             inputs = inputs * self.input_factors.float()
+        if inputs.ndim == 2:  # relative positions. ONNX Runtime computes a plain product of constants once, on loading
+            return inputs @ self.columns.float() * self.scales + self.bias
         product: Tensor = _QuantizedProduct.apply(inputs, self.columns, self.scales, self.bias)  # type: ignore[no-untyped-call]
         return product
+
+
+class _QuantizedConvolution(nn.Module):
+    """As one int8 product. Its weights are stored whole, and ONNX Runtime rounds them once, on loading."""
+
+    def __init__(self, convolution: nn.Conv1d) -> None:
+        super().__init__()
+        self.weight, self.bias, (self.size,) = convolution.weight, convolution.bias, convolution.kernel_size
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        rows = nn.functional.pad(inputs.transpose(1, 2), (0, 0, self.size // 2, self.size // 2))
+        shifted = [rows[:, start : start + 1 - self.size or None] for start in range(self.size)]
+        matrix = self.weight.permute(2, 1, 0).flatten(0, 1)
+        scales = matrix.abs().amax(0).clamp(min=1e-12) / MATRIX_LIMIT
+        columns = (matrix / scales).round().to(torch.int8)
+        product: Tensor = _QuantizedProduct.apply(torch.cat(shifted, dim=-1), columns, scales, self.bias)  # type: ignore[no-untyped-call]
+        return product.transpose(1, 2)
 
 
 class _QuantizedEmbedding(nn.Module):
@@ -89,12 +109,12 @@ def export(bundle: Bundle) -> None:
         else:
             bias, factors = stored.get(f"{name}.bias"), stored.get(f"{name}.input_factors")
             network.set_submodule(name, _QuantizedLinear(stored[f"{name}.columns"], scales, bias, factors))
+    if (layer := network.encoder.deberta.encoder.conv) is not None:
+        layer.conv = _QuantizedConvolution(layer.conv)
     known = {name: torch.from_numpy(array) for name, array in _sample_inputs(bundle).items()}
     for name in network.graphs:
         parameters = inspect.signature(getattr(network, name)).parameters.values()
-        inputs = {
-            parameter.name: known[parameter.name] for parameter in parameters if parameter.default is parameter.empty
-        }
+        inputs = {each.name: known[each.name] for each in parameters if each.kind is not each.KEYWORD_ONLY}
         graph = _Graph(network, name).eval()
         with torch.no_grad():
             outputs = graph(*inputs.values())
@@ -114,7 +134,9 @@ def _sample_inputs(bundle: Bundle) -> Arrays:
     sentence = Sentence(words, [BasePhrase(words[start : start + 3], words[start]) for start in (0, 3, 6)])
     evidence = Evidence(np.zeros((3, 1)), np.zeros((3, SLOTS, SPECIALS + 3)), 0)
     of_document = document_features.featurize("", [sentence], [evidence]).arrays
-    return featurize(words).arrays | featurize.of_base_phrases([sentence]) | of_document
+    arrays = featurize(words).arrays
+    of_referee = {"marks": np.ones((len(arrays["token_ids"]), 2), np.float32), "claims": np.ones(2, np.float32)}
+    return arrays | featurize.of_base_phrases([sentence]) | of_document | of_referee
 
 
 def _trace(graph: _Graph, inputs: dict[str, Tensor], outputs: list[str]) -> onnx.ModelProto:
@@ -128,7 +150,6 @@ def _trace(graph: _Graph, inputs: dict[str, Tensor], outputs: list[str]) -> onnx
             output_names=outputs,
             dynamic_axes={name: [0, 1] if name == "matches" else [0] for name in inputs},
             opset_version=_OPSET,
-            custom_opsets={"com.microsoft": 1},
             do_constant_folding=False,  # it would copy weights into the graph; ONNX Runtime folds on loading
             dynamo=False,
         )

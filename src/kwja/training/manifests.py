@@ -8,6 +8,7 @@ from kwja.devices import cores
 from kwja.errors import OptionError
 from kwja.evaluation import report, typo_scores
 from kwja.nn.warm_start import Pretrained
+from kwja.stages.typo import TypoStage
 from kwja.tasks import registry
 from kwja.training.data.prepare import Data, inherited_model
 from kwja.training.settings import Settings
@@ -53,13 +54,17 @@ def plan_manifest(settings: Settings, source: Pretrained | None, data: Data) -> 
     labels |= {head.name: list(head.labels) for head in registry.HEADS["document"] if head.name in continued.labels}
     shape = source.encoder if source else settings.scratch_encoder
     history = earlier.data if earlier else [settings.init] if settings.init else []
+    # A referee fits one encoder, so it is left behind.
+    heads = {name: value for name, value in continued.heads.items() if name != "referee"}
+    of_referee = ("referee", "typo") if "referee" in continued.heads else ()
+    thresholds = {name: value for name, value in continued.thresholds.items() if name not in of_referee}
     return Manifest(
         module=settings.module,
         encoder=shape | settings.encoder | {"vocab_size": data.tokenizer.get_vocab_size()},
-        heads=continued.heads | {name: value for name, value in settings.heads.items() if value is not None},
+        heads=heads | {name: value for name, value in settings.heads.items() if value is not None},
         labels=labels,
         untrained=[head.name for head in registry.HEADS[settings.module] if head.name not in labels],
-        thresholds=({"typo": _TYPO_THRESHOLD} if settings.module == "typo" else {}) | continued.thresholds,
+        thresholds=({"typo": _TYPO_THRESHOLD} if settings.module == "typo" else {}) | thresholds,
         data=list(
             dict.fromkeys(
                 [*history, *file_names(data.paths), *(["raw text, model-labelled"] if settings.labels else [])]
@@ -78,7 +83,8 @@ def record_scores(bundle: Bundle, paths: list[Path], settings: Settings) -> None
         return
     with onnx.threads(cores()):
         if bundle.manifest.module == "typo" and settings.thresholds.get("typo") is None:
-            bundle.manifest.thresholds["typo"] = typo_scores.harmless_threshold(bundle, paths)
+            stage = TypoStage(bundle, onnx.OnnxBackend(bundle), threshold=0.5)
+            bundle.manifest.thresholds["typo"] = typo_scores.harmless_threshold(stage, paths)
             bundle.seal()
     bundle.manifest.scores = report.score_model(bundle, paths)
     bundle.seal()

@@ -62,6 +62,7 @@ class BaseModule(LightningModule):
             torch.ones(()), persistent=False
         )  # a tensor, so that CUDA graphs see it change
         self._recent: list[Tensor] = []
+        self._loss_names: list[str] = []
         self._reported = 0
         self._weights = [parameter for parameter in network.parameters() if parameter.requires_grad]
 
@@ -85,6 +86,7 @@ class BaseModule(LightningModule):
 
     def _add_gradients(self, batch: Batch) -> Batch:
         losses = self.losses(batch)
+        self._loss_names = list(losses)
         self.manual_backward(
             torch.stack([self.settings.loss_weights.get(name, 1.0) * loss for name, loss in losses.items()]).sum()
         )
@@ -111,8 +113,8 @@ class BaseModule(LightningModule):
         self.progress = max(self.steps / self.settings.steps, self.seconds / 60 / (self.settings.minutes or math.inf))
         self.trainer.should_stop = self.progress >= 1
         if (report := 1 + int(self.progress * _REPORTS)) > self._reported:
-            means = zip(self._trained, torch.stack(self._recent).mean(0).tolist(), strict=True)
-            summary = " ".join(f"{head.name} {mean:.4f}" for head, mean in means)
+            means = zip(self._loss_names, torch.stack(self._recent).mean(0).tolist(), strict=True)
+            summary = " ".join(f"{name} {mean:.4f}" for name, mean in means)
             logger.info("step %d, %.0f s: %s", self.steps, self.seconds, summary)
             self._recent, self._reported = [], report
 
@@ -163,7 +165,8 @@ class BaseModule(LightningModule):
         ):
             self._step = GraphedStep(self._add_gradients)
 
-    def quantized_weights(self, kept: dict[str, Tensor]) -> dict[str, Tensor]:
+    def quantized_weights(self, kept: dict[str, Tensor], part: torch.nn.Module | None = None) -> dict[str, Tensor]:
+        """Of the network, or of a `part` of it."""
         self.to("cuda" if torch.cuda.is_available() else "cpu").eval()
 
         def exercise() -> None:
@@ -172,7 +175,7 @@ class BaseModule(LightningModule):
                     {name: torch.from_numpy(array[:_CALIBRATION_ROWS]).to(self.device) for name, array in batch.items()}
                 )
 
-        return quantize(self.network, exercise, kept)
+        return quantize(part or self.network, exercise, kept)
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint["progress"] = [self.steps, self.seconds, self.progress]
@@ -217,6 +220,17 @@ class DocumentModule(BaseModule):
             chosen = [validation.choose_temperature(seen[head.name]) for head in self._trained for _ in head.labels]
             self.network.temperatures.copy_(torch.tensor(chosen)[:, None])
             logger.info("temperatures: %s", chosen)
+
+
+class RefereeModule(BaseModule):
+    def run(self, network: Any, batch: Batch) -> Batch:
+        return call_graph(network.eval().referee, batch)  # without the encoder's dropout
+
+    def losses(self, batch: Batch) -> dict[str, Tensor]:
+        """A batch holds each candidate's two versions in a row."""
+        is_right, bias = batch["gold"][::2].T
+        odds = self(batch)["shares"].float().view(-1, 2).sum(1) + bias
+        return {"referee": torch.nn.functional.binary_cross_entropy_with_logits(odds, is_right)}
 
 
 class PretrainModule(BaseModule):

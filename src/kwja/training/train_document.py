@@ -1,53 +1,24 @@
 """`kwja train document`: give a word model a document pass, or train on the one that it has."""
 
 import random
-import shutil
 from collections.abc import Iterator
-from pathlib import Path
 
-import msgspec
-import torch
-from lightning import seed_everything
-
-from kwja import catalogue
-from kwja.bundle import FORMAT_VERSION, LEXICON, TOKENIZER, Bundle
-from kwja.errors import OptionError
 from kwja.features.arrays import Arrays, batch_by_length
-from kwja.nn.storage import build_network, load_weights, save_weights, stored_tensors
 from kwja.tasks import registry
 from kwja.training.data.document_data import read_examples
 from kwja.training.data.prepare import dev_files
 from kwja.training.data.streams import padded
-from kwja.training.export import export
 from kwja.training.fit import as_tensors, fit, remove_checkpoints
-from kwja.training.manifests import file_names, record_scores
+from kwja.training.manifests import record_scores
 from kwja.training.modules import DocumentModule, logger
+from kwja.training.parts import Part
 from kwja.training.settings import Settings, find_files, share_of
-
-_PREFIX = "document_pass."
 
 
 def train_document(settings: Settings) -> None:
-    seed_everything(settings.seed, verbose=False)
-    start, folder = catalogue.named(settings.init or ""), Path(settings.output)
-    if not (start and start.manifest.module == "word" and start.has_graphs):
-        raise OptionError("init= must be a word model")
-    if start.manifest.format_version < FORMAT_VERSION:
-        raise OptionError(f"{start.folder} has an older format: first run kwja train word frozen=true steps=0 on it")
-    if start.folder.resolve() == folder.resolve():
-        raise OptionError("output= would overwrite the model of init=: give another folder")
-    start.verify()
-    paths, heads = find_files(settings.corpora, "corpora"), list(registry.HEADS["document"])
-    manifest = msgspec.structs.replace(
-        start.manifest,
-        heads=start.manifest.heads | {"document": settings.heads},
-        labels=start.manifest.labels | {head.name: list(head.labels) for head in heads},
-        data=list(dict.fromkeys(start.manifest.data + file_names(paths))),
-    )
-    network = build_network(manifest)
-    is_same = start.manifest.heads.get("document") == settings.heads
-    weights = {name: tensor for name, tensor in load_weights(start).items() if is_same or not name.startswith(_PREFIX)}
-    network.load_state_dict(weights, strict=False)
+    part = Part(settings, "document", "document_pass.")
+    start, paths, heads = part.start, find_files(settings.corpora, "corpora"), list(registry.HEADS["document"])
+    manifest, network = part.plan(paths, heads)
     shares = {path: share_of(path, settings.corpus_shares) for path in paths}
     examples = [
         (each, max(share, 1)) for path, share in shares.items() for each in read_examples(path, start, min(share, 1))
@@ -61,23 +32,15 @@ def train_document(settings: Settings) -> None:
     held_out = [example for path in dev_files(settings) for example in read_examples(path, start)]
     dev = as_tensors(_batches(held_out, settings.batch_tokens, random.Random(0)))
     module = DocumentModule(network.document_pass, heads, settings, batches)
-    folder.mkdir(parents=True, exist_ok=True)
     if settings.steps and not fit(module, settings, dev):
         return
     module.calibrate(dev)
     given = {name: value for name, value in settings.thresholds.items() if value is not None}
     manifest.thresholds = manifest.thresholds | module.choose_thresholds(dev) | given
-    tensors = {name: tensor for name, tensor in stored_tensors(start).items() if not name.startswith(_PREFIX)}
-    with torch.no_grad():
-        save_weights(
-            tensors | {_PREFIX + name: tensor for name, tensor in module.quantized_weights({}).items()}, folder
-        )
-    for name in {TOKENIZER, LEXICON} & start.manifest.checksums.keys():
-        shutil.copyfile(start.folder / name, folder / name)
-    export(bundle := Bundle(folder, manifest))
+    bundle = part.save(manifest, module.quantized_weights({}))
     record_scores(bundle, dev_files(settings), settings)
-    remove_checkpoints(folder)
-    logger.info("wrote %s", folder)
+    remove_checkpoints(bundle.folder)
+    logger.info("wrote %s", bundle.folder)
 
 
 def _batches(examples: list[Arrays], size: int, rng: random.Random) -> Iterator[Arrays]:

@@ -22,7 +22,7 @@ from kwja.training.data.char_data import CharExamples
 from kwja.training.data.corpus import Corpus
 from kwja.training.data.partial import Labeller
 from kwja.training.data.raw_text import RawText
-from kwja.training.data.typo_data import TypoExamples, insertable_strings
+from kwja.training.data.typo_data import TypoExamples, insertable_strings, text_to_learn
 from kwja.training.data.word_data import PretrainExamples, WordExamples, count_readings, positive_weights
 from kwja.training.settings import Settings, find_files
 
@@ -118,7 +118,7 @@ def _labeller(settings: Settings, source: Pretrained | None) -> Labeller:
 
 
 def _prepare_typo(settings: Settings, inherited: Bundle | None) -> Data:
-    text, paths = RawText(settings), find_files(settings.typo_pairs)
+    text, paths = text_to_learn(settings), find_files(settings.typo_pairs)
     sample = list(islice(text.one_pass(random.Random(0)), _COUNTED_CHUNKS))
     words = cached(
         f"words {settings.text_shares}",
@@ -133,6 +133,6 @@ def _prepare_typo(settings: Settings, inherited: Bundle | None) -> Data:
     return Data(
         tokenizer,
         TypoExamples(text, words, read_pairs(paths), tokenizer, settings),
-        text.paths + paths,
+        text.paths + paths + find_files(settings.confusions),
         list(registry.HEADS["typo"]),
     )

@@ -11,19 +11,29 @@ from tokenizers import Tokenizer
 from kwja.document import Edit
 from kwja.features.arrays import Arrays
 from kwja.features.char_features import WINDOW, CharFeaturizer
-from kwja.formats.typo_pairs import Pair
+from kwja.formats.typo_pairs import Pair, split_text
 from kwja.tasks import typo
 from kwja.training.data.raw_text import RawText
-from kwja.training.data.typo_noise import Noise
+from kwja.training.data.typo_knowledge import list_spellings, read_confusions
+from kwja.training.data.typo_noise import Noise, clipped
 from kwja.training.data.vocabularies import fold_text
-from kwja.training.settings import Settings
+from kwja.training.settings import Settings, find_files
 
 _SENTENCE = re.compile(r"[^。\n]+。?")
+_ENDS = tuple("。！？!?」")
 _INSERTED_STRINGS = 150
 
 
 def insertable_strings(words: Counter[str]) -> list[str]:
     return [word for word, _ in words.most_common() if re.fullmatch("[ぁ-ゖ]{2,3}", word)][:_INSERTED_STRINGS]
+
+
+def text_to_learn(settings: Settings) -> RawText:
+    """Without the documents that a verifier is fitted and measured on."""
+    rng = random.Random(settings.seed)
+    return RawText(
+        settings, read=lambda path: "\n".join(clipped(split_text(path).counted, path, settings.clipped_rates, rng))
+    )
 
 
 class TypoExamples:
@@ -35,7 +45,8 @@ class TypoExamples:
         self._real = [
             (wrong, typo.diff(wrong, right), right) for wrong, right in folded if 0 < len(wrong) <= 2 * WINDOW
         ]
-        self._noise = Noise(words, [(wrong, edit) for wrong, edits, _ in self._real for edit in edits])
+        real = [(wrong, edit) for wrong, edits, _ in self._real for edit in edits]
+        self._noise = Noise(words, real, list_spellings(words, read_confusions(find_files(settings.confusions))))
 
     def __call__(self, rng: random.Random) -> Iterator[Arrays]:
         generator = np.random.default_rng(rng.getrandbits(64))
@@ -60,7 +71,7 @@ def _windows(chunk: str, rng: random.Random) -> Iterator[str]:
     text, wanted = "", rng.randint(20, WINDOW - 20)
     for sentence in [*_SENTENCE.findall(chunk), None]:
         text += sentence or ""
-        if text and (sentence is None or len(text) >= wanted):
+        if text and (sentence is None or len(text) >= wanted or not text.endswith(_ENDS)):
             text = text.removesuffix("。") if rng.random() < 0.1 else text
             yield from (fold_text(text[start : start + WINDOW]) for start in range(0, len(text), WINDOW))
             text, wanted = "", rng.randint(20, WINDOW - 20)

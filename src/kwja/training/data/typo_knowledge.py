@@ -11,12 +11,13 @@ from kwja.formats.files import read_text
 from kwja.lexicon import sudachi
 from kwja.lexicon.readings import KANJI
 from kwja.proofreading.ngrams import NgramCounts
-from kwja.proofreading.spellings import KATAKANA_WORD, Spellings
+from kwja.proofreading.spellings import KATAKANA_WORD, Spellings, loose_sounds
 from kwja.tasks import typo
 from kwja.text.folding import fold_grapheme
 
 _JAPANESE_WORD = re.compile(f"[{typo.JAPANESE}]{{1,20}}")
 _MOST_HOMOPHONES = 12
+_MOST_KANJI = 40  # of one sound
 _LEAST_USES = 4
 
 
@@ -50,8 +51,15 @@ def list_spellings(words: Counter[str], confusions: dict[str, str]) -> Spellings
         for reading, counts in sorted(by_reading.items())
     }
     katakana = [word for word, count in words.items() if count > 2 and KATAKANA_WORD.fullmatch(word)]
+    letters, by_sound = Counter[str](), defaultdict[str, str](str)
+    for word, count in words.items():
+        letters.update(dict.fromkeys(KANJI.findall(word), count))
+    for letter, count in letters.most_common():
+        for sound in loose_sounds(letter) if count >= _LEAST_USES else ():
+            by_sound[sound] = (by_sound[sound] + letter)[:_MOST_KANJI]
     return Spellings(
         {reading: listed for reading, listed in homophones.items() if listed},
         confusions,
         " ".join(sorted(filter(sudachi.lookup, katakana))),
+        dict(sorted(by_sound.items())),
     )

@@ -5,11 +5,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from itertools import accumulate
+from pathlib import Path
 
 from kwja.document import Edit, apply_edits
 from kwja.lexicon import dictionary, kana
 from kwja.lexicon.readings import KANJI
-from kwja.proofreading.spellings import KATAKANA_WORD
+from kwja.proofreading.spellings import KATAKANA_WORD, LOOSE_SOUND, Spellings
 from kwja.tasks import typo
 
 _KANA = re.compile("[ぁ-ゖァ-ヺー]+")
@@ -22,7 +23,6 @@ _LOOKALIKES = dict(
 _OTHER_MARK = dict(
     zip("ばびぶべぼバビブベボぱぴぷぺぽパピプペポ", "ぱぴぷぺぽパピプペポばびぶべぼバビブベボ", strict=True)
 )
-_LOOSE_SOUND = str.maketrans(kana.UNVOICED | kana.LARGE | dict.fromkeys("うーっ", ""))
 _APART = 4  # characters between two typos
 _SPOKEN = {
     "んです": ("んす", "んっす"),
@@ -53,9 +53,13 @@ def _draw(choices: Choices, rng: random.Random) -> str:
     return rng.choices(choices[0], cum_weights=choices[1])[0]
 
 
-def clipped(text: str, rng: random.Random) -> str:
-    """As it is said among friends, which is no typo. Chat between strangers has little of that."""
-    return _WRITTEN.sub(lambda match: rng.choice(_SPOKEN[match[0]]), text)
+def clipped(lines: Iterable[str], path: Path, rates: Mapping[str, float], rng: random.Random) -> list[str]:
+    """Some of a file's lines as they are said among friends, which is no typo. Strangers' chat has little of that."""
+    rate = rates.get(path.name.partition(".")[0], 0)
+    return [
+        _WRITTEN.sub(lambda match: rng.choice(_SPOKEN[match[0]]), line) if rng.random() < rate else line
+        for line in lines
+    ]
 
 
 def kind_of(wrong: str, right: str) -> str:
@@ -82,7 +86,7 @@ class Homophones:
             if entries and _KANA.fullmatch(reading := entries[0].reading) and entries[0].subpos != "数詞":
                 known[word] = reading, {name for entry in entries for name in _CANONICAL.findall(entry.semantics)}
                 is_name = entries[0].subpos in ("人名", "地名")
-                by_reading[reading][word] = by_sound[reading.translate(_LOOSE_SOUND)][word] = count**0.6 / (
+                by_reading[reading][word] = by_sound[reading.translate(LOOSE_SOUND)][word] = count**0.6 / (
                     1 + 4 * is_name
                 )
         self.same: dict[str, Choices] = {}
@@ -91,7 +95,7 @@ class Homophones:
         for word, (reading, names) in known.items():
             for table, group in (
                 (self.same, by_reading[reading]),
-                (self.similar, by_sound[reading.translate(_LOOSE_SOUND)]),
+                (self.similar, by_sound[reading.translate(LOOSE_SOUND)]),
             ):
                 # Another spelling of the same word is no typo.
                 others = {
@@ -107,14 +111,38 @@ class Homophones:
                 )
 
 
-class Noise:
-    def __init__(
-        self, words: Counter[str], real: Iterable[tuple[str, Edit]], confusions: Mapping[str, str] = {}
-    ) -> None:
-        """`real` are corrections with their wrong texts. They set the mix of kinds, and are imitated.
+class Imitations:
+    """Known typos, made again where a text has the same characters, as often as they befell those characters."""
 
-        `confusions` are as in `Spellings`.
-        """
+    def __init__(self, real: list[tuple[str, Edit]]) -> None:
+        self._by_opening: dict[str, list[tuple[str, str, float]]] = defaultdict(list)  # right, wrong, rate
+        texts = [apply_edits(text, [edit]) for text, edit in real]
+        uses = Counter(text[at : at + size] for text in texts for size in (2, 3) for at in range(len(text) - size + 1))
+        for text, edit in real:
+            lack = max(2 - len(edit.replacement), 0)
+            for lead in range(lack + 1):  # two characters at least, with the neighbour on either side
+                before, after = text[: edit.start][edit.start - lead :], text[edit.end : edit.end + lack - lead]
+                right, wrong = before + edit.replacement + after, before + text[edit.start : edit.end] + after
+                if len(right) > 1:
+                    self._by_opening[right[:2]].append((right, wrong, 1 / (lack + 1) / uses[right[:3]]))
+
+    def __call__(self, text: str, rng: random.Random) -> Edit | None:
+        found = [
+            (at, known)
+            for at in range(len(text))
+            for known in self._by_opening.get(text[at : at + 2], ())
+            if text.startswith(known[0], at)
+        ]
+        if not found:
+            return None
+        ((at, (right, wrong, _)),) = rng.choices(found, [rate for _, (_, _, rate) in found])
+        return typo.trim(at, right, wrong)
+
+
+class Noise:
+    def __init__(self, words: Counter[str], real: Iterable[tuple[str, Edit]], spellings: Spellings) -> None:
+        """`real` are corrections with their wrong texts. They set the mix of kinds, and are imitated."""
+        self._spellings, confusions = spellings, spellings.confusions
         self._homophones = Homophones(words)
         letters: Counter[str] = Counter()
         for word, count in words.items():
@@ -131,12 +159,9 @@ class Noise:
             "swap": self._swap,
         }
         kinds = Counter(dict.fromkeys(makers, 10))
-        self._imitations: list[tuple[str, str, str]] = []  # the character before, the right string, the wrong one
-        for text, edit in real:
-            wrong = text[edit.start : edit.end]
-            if _ALL_JAPANESE.fullmatch(wrong + edit.replacement):
-                kinds[kind_of(wrong, edit.replacement)] += 1
-                self._imitations.append((text[max(edit.start - 1, 0) : edit.start], edit.replacement, wrong))
+        real = [(text, edit) for text, edit in real if typo.may_change(text[edit.start : edit.end], edit.replacement)]
+        kinds.update(kind_of(text[edit.start : edit.end], edit.replacement) for text, edit in real)
+        self._imitations = Imitations(real)
         self._confusions = defaultdict(list)  # by the right word's first two characters
         for wrong, rights in confusions.items():
             for right in rights.split():
@@ -145,8 +170,8 @@ class Noise:
         tenth = kinds.total() / 10
         self._weights = [
             *(kinds[kind] for kind in makers),
-            len(self._imitations) / 10,
-            3 * tenth,
+            len(real) / 2,
+            2 * tenth,
             tenth * bool(confusions),
         ]
 
@@ -172,11 +197,7 @@ class Noise:
         return apply_edits(text, errors), [edit for edit in edits if edit.start < edit.end or edit.replacement]
 
     def _imitate(self, text: str, spans: list[Span], rng: random.Random) -> Edit | None:
-        for before, right, wrong in rng.choices(self._imitations, k=10):
-            context = before if len(right) < 2 else ""
-            if (found := text.find(context + right, rng.randrange(len(text)))) >= 0:
-                return Edit(found + len(context), found + len(context + right), wrong)
-        return None
+        return self._imitations(text, rng)
 
     def _confuse(self, text: str, spans: list[Span], rng: random.Random) -> Edit | None:
         start = rng.choice(spans)[0]
@@ -245,6 +266,8 @@ class Noise:
         return hiragana if letter <= "ゖ" else kana.to_katakana(hiragana)
 
     def _convert(self, text: str, spans: list[Span], rng: random.Random) -> Edit | None:
+        if rng.random() < 0.25:
+            return self._convert_by_sound(text, spans, rng)
         homophones, draw = self._homophones, rng.random()
         if draw < 0.8:
             risks = [homophones.risk.get(text[start:end], 0.0) for start, end in spans]
@@ -256,6 +279,17 @@ class Noise:
             end = start + 1
         choices = (homophones.similar if 0.8 <= draw < 0.9 else homophones.same).get(text[start:end])
         return choices and Edit(start, end, _draw(choices, rng))
+
+    def _convert_by_sound(self, text: str, spans: list[Span], rng: random.Random) -> Edit | None:
+        """One kanji of a compound, or kana that were not to be converted. The commoner spellings are the likelier."""
+        start, end = rng.choice(spans)
+        if end - start > 1 and KANJI.match(text, at := rng.randrange(start, end)):
+            start, end, choices = at, at + 1, list(self._spellings.alike(text[at]))
+        else:  # not the word's own kanji, which would be no typo
+            own = {name for entry in dictionary.lookup(text[start:end]) for name in _CANONICAL.findall(entry.semantics)}
+            listed = self._spellings.homophones.get(text[start:end], "").split() if rng.random() < 0.3 else []
+            choices = [word for word in listed if not any(name[0] == word[0] for name in own)]
+        return Edit(start, end, choices[int(len(choices) * rng.random() ** 2)]) if choices else None
 
     def _repeat(self, text: str, spans: list[Span], rng: random.Random) -> Edit | None:
         start, end = rng.choice(spans)
