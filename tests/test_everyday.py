@@ -29,6 +29,12 @@ def test_lemmas(analyzer, text, surface, lemma):
     assert (surface, lemma) in [(word.text, word.lemma) for word in analyzer(text).words]
 
 
+def test_a_verbs_lemma_goes_with_its_reading(analyzer):
+    text = "そこ通ったの？近くに地下鉄が通っている。塾に通っている。帽子を被ってますね。試合で勝ったり負けたりした。"
+    verbs = {(word.lemma, word.reading[:2]) for word in analyzer(text).words if word.text[0] in "通被勝"}
+    assert verbs == {("通る", "とお"), ("通う", "かよ"), ("被る", "かぶ"), ("勝つ", "かっ")}
+
+
 @pytest.mark.parametrize(
     ("text", "feature"),
     [
@@ -56,8 +62,18 @@ def test_entities_in_figures(analyzer, text, entity, label):
     assert (entity, label) in [(each.text, each.label) for each in analyzer(text).entities]
 
 
-def test_a_url_is_no_entity(analyzer):
-    assert not analyzer("詳しくはhttps://example.com/2021/03/04を参照。").entities
+@pytest.mark.parametrize("address", ["https://example.com/2021/03/04", "info@mail.example.co.jp"])
+def test_an_address_is_one_word_and_no_entity(analyzer, address):
+    document = analyzer(f"詳しくは{address}まで。")
+    assert address in [word.text for word in document.words]
+    assert not document.entities
+
+
+def test_letters_and_figures_part_only_where_they_may(analyzer):
+    names = ["TikTok", "iPhone", "createElement", "3.11.2", "10.0.0.1"]
+    words = [word.text for word in analyzer("、".join(names) + "は16:00と1/2カップ。").words]
+    assert set(names) <= set(words)
+    assert not [word for word in words if len(word) > 1 and word.strip(".:/") != word]
 
 
 @pytest.mark.parametrize("mark", ["(^_^)", "（笑）", "笑"])

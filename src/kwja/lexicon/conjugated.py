@@ -70,6 +70,15 @@ def lemma_of(surface: str, pos: str, conjugation_type: str, form: str) -> str:
     return next((spelling for spelling in spellings if is_listed(spelling, pos, conjugation_type)), lemma)
 
 
+@lru_cache(maxsize=1 << 11)
+def type_read_as(verb: str, reading: str, conjugation_type: str, form: str) -> str:
+    """通った read とおった is of 通る, not 通う. Where a reading and a type clash, the reading is mostly right."""
+    entries = [entry for entry in dictionary.lookup(verb) if entry.pos == "動詞" and entry.conjugation_form == form]
+    types = [entry.conjugation_type for entry in entries if entry.reading == reading]
+    is_another = any(entry.conjugation_type == conjugation_type for entry in entries)
+    return types[0] if types and is_another and conjugation_type not in types else conjugation_type
+
+
 def _unfused(adjective: str) -> list[str]:
     """What it may be, as speech fuses the last two vowels: ai and oi into ee, ui into ii."""
     stem, before, last = adjective[:-2], adjective[-2:-1], adjective[-1]

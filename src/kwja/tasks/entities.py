@@ -29,6 +29,7 @@ NAME = "entities"
 HEADS = (ENTITIES,)
 GIVEN = ("chunks",)
 TRANSITIONS = "entity_transitions"  # [from, to]; a sentence starts and ends as if beside an O
+_ADDRESS = re.compile(r"://|\w[@＠]\w")
 _MAY_HOLD_A_DATE = re.compile(r"\d{4}[-/－／]\d")  # with dots, it may be a version
 
 
@@ -55,7 +56,7 @@ def decode(window: Window, outputs: Arrays) -> None:
     for sentence, rows in window.word_spans() if "B-DATE" in tags else ():
         if _MAY_HOLD_A_DATE.search(sentence.text):
             _settle_dates(sentence.words, emissions[rows], [tags.index("B-DATE"), tags.index("I-DATE")])
-    if addresses := [row for row, word in enumerate(window.words) if "://" in word.text]:
+    if addresses := [row for row, word in enumerate(window.words) if _ADDRESS.search(word.text)]:
         emissions[np.ix_(addresses, [tag[2:] in IREX for tag in tags])] = -np.inf
     # Where O leads by more than the transitions could make up, it is on the best path: search only between those.
     margin = _decisive_margin(outputs[TRANSITIONS][~forbidden(tags)])

@@ -1,11 +1,11 @@
 """Readings of the numbers in a tagged sentence, which follow a grammar more closely than a model learns it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from kwja.document import Word
-from kwja.lexicon import counters, kanji
+from kwja.lexicon import counters, kanji, sudachi
 from kwja.lexicon.kana import HALF_VOICED
 from kwja.lexicon.numbers import digit_by_digit, read_number, to_arabic
 from kwja.lexicon.old_kanji import modernize
@@ -17,6 +17,7 @@ _REACH = 12  # words on each side that a date or a telephone number may take
 _DASH = "[-‐‑–−ー]"
 _CODE = re.compile(rf"[0-9]{{2,4}}(?:{_DASH}[0-9]{{2,4}}){{2,}}|0[0-9]+{_DASH}[0-9]+|(?<=〒)[0-9]+{_DASH}[0-9]+")
 DATE = re.compile(r"(?<![0-9/])([12][0-9]{3})([-/.])(0?[1-9]|1[0-2])\2(0?[1-9]|[12][0-9]|3[01])(?![0-9/])")
+_MONTH_AND_DAY = re.compile("(?<![0-9/])(0?[1-9]|1[0-2])(/)(0?[1-9]|[12][0-9]|3[01])(?![0-9/])")
 _TIME = re.compile("(?<![0-9:])([01]?[0-9]|2[0-4])(:)([0-5][0-9])(?::([0-5][0-9]))?(?![0-9:])")
 _IN_A_ROW = re.compile("一二|二三|三四|四五|五六|六七|七八|八九")
 _SPAN_OF_TIME = re.compile("中|間|目|分|[あ当]たり|[でも]|[おご]|半|ずつ|だけ|かけ|かか|に?[0-9一二三何数]")
@@ -26,18 +27,30 @@ _WHAT_TIME = re.compile("何時(?:まで|から|ごろ)?")  # いつ is written 
 _PARTS_AFTER = re.compile("咲き|丈|袖|刈り|粥|目|[0-9一-九]厘")
 
 
-def correct(words: Sequence[Word], readings: list[str]) -> None:
-    """`readings` are the model's choices."""
+def correct(words: Sequence[Word], readings: list[str], in_dates: Collection[Word] = ()) -> None:
+    """`readings` are the model's choices. Only `in_dates` tells a date, 4/5, from a fraction."""
     for index, word in enumerate(words):
         if word.standard[:1] in _STARTS and word.subpos not in kanji.NAMES:
             before, after = (
                 [modernize(fold(each.standard)) for each in part]
                 for part in (words[max(index - _REACH, 0) : index], words[index + 1 : index + _REACH])
             )
-            _correct_one(words, readings, index, "".join(before), after)
+            _correct_one(words, readings, index, "".join(before), after, is_date=word in in_dates)
+            if before[-1:] == ["-"] and word.standard[0].isdecimal():
+                _correct_dash(words, readings, index - 1)
 
 
-def _correct_one(words: Sequence[Word], readings: list[str], index: int, before: str, after: list[str]) -> None:
+def _correct_dash(words: Sequence[Word], readings: list[str], index: int) -> None:
+    """Of one before a number. The model chooses well between から and の, but knows no other use."""
+    if index and (words[index - 1].pos == "助詞" or words[index - 1].subpos in ("括弧始", "読点")):
+        readings[index] = "まいなす"
+    elif not index or (words[index - 1].text.isdecimal() and readings[index - 1].endswith(("ねん", "がつ"))):
+        readings[index] = words[index].standard  # perhaps a bullet; or in a date
+
+
+def _correct_one(
+    words: Sequence[Word], readings: list[str], index: int, before: str, after: list[str], *, is_date: bool
+) -> None:
     word = words[index]
     number = modernize(fold(word.standard))
     if not word.standard.strip(_ROMAN):
@@ -52,7 +65,7 @@ def _correct_one(words: Sequence[Word], readings: list[str], index: int, before:
         elif is_arabic or word.subpos == "数詞":
             readings[index] = _read_compound(number) or readings[index]
         return
-    if is_arabic and (fixed := _in_a_pattern(before, number, "".join(after))):
+    if is_arabic and (fixed := _in_a_pattern(before, number, "".join(after), is_date=is_date)):
         readings[index] = fixed
     elif after and _may_count(number, word, after[0], words[index + 1]):
         chosen = readings[index], readings[index + 1]
@@ -84,6 +97,8 @@ def _count(before: str, number: str, counter: str, after: str, chosen: tuple[str
         is_chosen = (chosen[0] == "つい" or chosen[1] == "たち") and not _SPAN_OF_TIME.match(after)
         if re.search("(?<![かカヵケヶ箇])月の?$", before) or after.startswith(("付", "(")) or is_chosen:
             return "つい", "たち"
+    if counter == "つ" and kanji.KANJI.match(after) and (listed := sudachi.lookup(number + counter + after[0])):
+        return chosen if listed[0].reading.startswith("".join(chosen)) else counters.count(number, counter)  # 四つ葉
     if counter == "月" and is_kanji and chosen[1] == "つき":
         return {"いち": "ひと", "に": "ふた", "さん": "み"}.get(plain, plain), "つき"
     is_label = counter in ("年", "月", "時", "条", "号") or before.endswith(("月", "第"))
@@ -111,20 +126,29 @@ def _is_estimate(before: str, number: str) -> bool:
     )
 
 
-def _in_a_pattern(before: str, number: str, after: str) -> str:
+def _in_a_pattern(before: str, number: str, after: str, *, is_date: bool) -> str:
     """The reading of a part of a date, a time of day or a telephone number."""
     text, span = before + number + after, (len(before), len(before) + len(number))
-    for pattern, units in ((DATE, "年 月日"), (_TIME, "時 分秒")):
+    for pattern, units in ((DATE, "年 月日"), (_TIME, "時 分秒"), (_MONTH_AND_DAY, "月 日" * is_date)):
         for match in pattern.finditer(text):
             for group, unit in enumerate(units, 1):
                 if match.span(group) == span:
-                    return "ついたち" if unit == "日" and int(number) == 1 else "".join(counters.count(number, unit))
+                    return _with_unit(number, unit)
     is_code = any(match.start() <= span[0] < match.end() for match in _CODE.finditer(text))
     return digit_by_digit(number) if is_code and number.isdecimal() else ""
 
 
+def _with_unit(number: str, unit: str) -> str:
+    return "ついたち" if unit == "日" and int(number) == 1 else "".join(counters.count(number, unit))
+
+
 def _read_compound(word: str) -> str:
-    """JUMAN makes one word of 3分の1 and of 10キロ."""
+    """JUMAN makes one word of 3分の1, of 10キロ and of 2026.4.1."""
+    if date := DATE.fullmatch(word):
+        return "".join(map(_with_unit, date.group(1, 3, 4), "年月日"))
+    if re.fullmatch(r"[0-9]+(\.[0-9]+){2,}", word):
+        *firsts, last = word.split(".")
+        return "".join(["".join(counters.count(each, "点")) for each in firsts]) + read_number(last)
     if (fraction := re.fullmatch("(.+)分の(.+)|([0-9]+)/([0-9]+)", word)) is not None:
         whole, part = map(read_number, (fraction[1] or fraction[4], fraction[2] or fraction[3]))
         return whole and part and f"{whole}ぶんの{part}"

@@ -10,7 +10,7 @@ import numpy as np
 from kwja.document import Document, Sentence, Word
 from kwja.features import reading_cues
 from kwja.features.arrays import Array, Arrays, log_softmax
-from kwja.lexicon import kanji, latin, lemmas, readings
+from kwja.lexicon import conjugated, kanji, latin, lemmas, readings
 from kwja.lexicon.kana import to_hiragana
 from kwja.tasks import number_phrases
 from kwja.tasks.base import Items, Unscored, Window
@@ -85,11 +85,16 @@ def decode(window: Window, outputs: Arrays) -> None:
             readings.spell(choices[choice].reading, word.standard)
             for word, choices, choice in zip(words, window.candidates[rows], best[rows], strict=True)
         ]
-        number_phrases.correct(words, chosen)
+        in_dates = [word for entity in sentence.entities if entity.label == "DATE" for word in entity.words]
+        number_phrases.correct(words, chosen, in_dates)
         is_foreign = _is_foreign(sentence)
         for word, reading in zip(words, chosen, strict=True):
             fixed = word.standard if is_foreign else _of_sign(word.standard, word.pos == "特殊")
             word.reading = word.reading or fixed or reading
+            if word.pos == "動詞" and not word.lemma:
+                word.conjugation_type = conjugated.type_read_as(
+                    word.standard, word.reading, word.conjugation_type, word.conjugation_form
+                )
             lemma, word.semantics, word.homographs = lemmas.identify(
                 word.standard, word.reading, word.pos, word.subpos, word.conjugation_type, word.conjugation_form
             )

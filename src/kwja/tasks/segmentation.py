@@ -9,6 +9,7 @@ import regex
 from kwja.document import Document, Sentence, Word
 from kwja.features.arrays import Array, Arrays, bucket
 from kwja.lexicon import sudachi
+from kwja.tasks import alphanumerics
 from kwja.tasks.base import Items, Stretch
 from kwja.tasks.heads import NO, YES, Head
 from kwja.text import emoticons, english
@@ -27,7 +28,6 @@ _WRAPS_PER_CHARACTER = 0.1  # sampled in training, which sets the prior of "line
 _FULL_LINE_LOGIT, _SHORT_LINE_LOGIT = 1.0, -5.0
 
 _STANDS_ALONE = regex.compile(r"[ \p{So}\p{Extended_Pictographic}\"<>\\]")
-_URL = re.compile(r"https?://[\w%#?&=+/.:;,@!$*〜-]*[\w/=#]", re.ASCII)
 _BRACKETS = dict(zip("「『(【〈《〔“", "」』)】〉》〕”", strict=True))
 _BRACKET = re.compile(f"[{re.escape(''.join(_BRACKETS) + ''.join(_BRACKETS.values()))}]")
 _AFTER_A_STOP = re.compile("(?<=。)[^ぁ-ん]")  # no particle, so that the stop ends no name
@@ -37,7 +37,6 @@ _LONGEST_QUOTATION = 300
 _STARTS_NO_SENTENCE = re.compile(
     f"[ 。、!?,.{re.escape(''.join(_BRACKETS.values()))}]|(?<=[!-~])(?<![^!-~][!?])[!-'*-~]|(?<=[a-z,] )[a-z]"
 )
-_DIGITS = re.compile("[0-9]{2,}")
 _SUPERSCRIPTS_OR_ENCLOSED = regex.compile(r"[²³¹⁰⁴-⁹]+|[\u2460-\u249b\u24ea-\u24ff\u2776-\u2793]")
 _LAUGH = re.compile("笑+|w+|草")
 _NAME_REACH = 12  # characters
@@ -113,13 +112,12 @@ def word_starts(passage: Passage, logits: Array, faces: list[tuple[int, int]]) -
     folded = passage.folded
     starts = np.append(logits[:, WORD] > 0, True)
     starts[0] = True
-    for digits in _DIGITS.finditer(folded):
-        starts[digits.start() + 1 : digits.end()] = False
+    alphanumerics.settle(folded, starts)
     if _SUPERSCRIPTS_OR_ENCLOSED.search("".join(passage.graphemes)):  # folding hides them from the model
         for number in _SUPERSCRIPTS_OR_ENCLOSED.finditer("".join([each[0] for each in passage.graphemes])):
             _make_word(starts, *number.span())
-    for url in _URL.finditer(folded):
-        _make_word(starts, *url.span())
+    for address in alphanumerics.ADDRESS.finditer(folded):
+        _make_word(starts, *address.span())
     for symbol in _STANDS_ALONE.finditer(folded):
         starts[symbol.start() : symbol.end() + 1] = True
     for start, end in faces:
