@@ -8,7 +8,7 @@ typo_model: typo  # whose verifier's candidates it learns from
 vocabulary_size: 0
 heads: {first_layer: 2, layers: 7, adapter_width: 48, width: 128}
 thresholds:
-  referee: 0.15  # the verifier's confidence from which a candidate is heard
+  referee: 0.1  # the verifier's confidence from which a candidate is heard
   typo: null  # by default the lowest at which at most 1% of each dev corpus's sentences change
 loss_weights: {}
 batch_tokens: 1280

@@ -102,7 +102,10 @@ def compare(bundle, graph, inputs):
                 numbers = arrays["sentence_numbers"]
                 ends = np.append(numbers[1:] != numbers[:-1], True)
                 is_possible &= np.triu(np.outer(ends, ends), 1)[..., None]
-            ours, theirs = exported[name][is_possible], alone[name][is_possible]
+            ours, theirs = exported[name], alone[name]
+            if name in ("replacement", "insertion"):  # a softmax is blind to what all of a row's logits share
+                ours, theirs = (logits - logits.mean(-1, keepdims=True) for logits in (ours, theirs))
+            ours, theirs = ours[is_possible], theirs[is_possible]
             assert not theirs.size or np.linalg.norm(ours - theirs) < 0.08 * np.linalg.norm(theirs - theirs.mean()), (
                 name
             )
