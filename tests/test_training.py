@@ -98,6 +98,7 @@ def test_typo_overfits(data):
         *QUICK,
         "steps=150",
         "pair_share=1",
+        f"typo_pairs=[{data}/typo/train.jsonl]",
         "loss_weights.replacement=1",
         "loss_weights.insertion=1",
     )
