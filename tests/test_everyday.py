@@ -23,10 +23,18 @@ import pytest
         ("あとは返事を待つしかない。", "待つ", "待つ"),
         ("手が冷えきっていた。", "きって", "きる"),
         ("誰もがさう言ふ。", "言ふ", "言う"),
+        ("誰も何も言はなかつた。", "言は", "言う"),
     ],
 )
 def test_lemmas(analyzer, text, surface, lemma):
     assert (surface, lemma) in [(word.text, word.lemma) for word in analyzer(text).words]
+
+
+@pytest.mark.parametrize("text", ["読んで損はない。", "体に害はない。", "特殊な値へと変換されます。", "戦うやつね"])
+def test_modern_text_is_not_taken_for_old_kana(analyzer, text):
+    words = analyzer(text).words
+    assert [word.standard for word in words] == [word.text for word in words]
+    assert all(word.pos == "助詞" for word in words if word.text[-1] in "はへ")
 
 
 def test_a_verbs_lemma_goes_with_its_reading(analyzer):

@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from kwja.document import Document, Word
-from kwja.features.arrays import Arrays
-from kwja.lexicon import conjugated, kana
+from kwja.features.arrays import Array, Arrays
+from kwja.lexicon import conjugated, dictionary, kana, sudachi
+from kwja.lexicon.old_kanji import modernize
 from kwja.tasks.base import Items, Stretch
 from kwja.tasks.heads import Head
 from kwja.text.folding import fold_grapheme, tidy
 from kwja.text.graphemes import graphemes
+from kwja.text.layout import Passage
 
 _OPERATIONS = ("KEEP", "DELETE", "VOICED", "SMALL", "PROLONG", "PROLONG-E", "OLD", "OLD-LONG")
 NORMALIZATION = Head("normalization", _OPERATIONS, "character")
@@ -24,6 +26,7 @@ _CLIPPED = re.compile(r"っ(?<=[\u3400-\u9fff]っ)(?![ぁ-ヺ\u3400-\u9fff])")  
 _CLIPPED_KANA = re.compile(r"っ(?<=[ぁ-ゔ]っ)(?![ぁ-ヺー\u3400-\u9fff])")  # さむっ！, if it leaves an adjective's stem
 # Standard spellings that look like drawl or old kana: the っ of a past form, and a つ that no consonant doubles.
 _STANDARD = re.compile("(?<=[^っ])っ(?=[たて])|つ(?![かきくけこさそたちてとぱぴぷぺぽ])")
+_PARTICLE_REACH = 12  # characters
 _PROLONGED = "ー〜"
 _DELETABLE = frozenset(_PROLONGED + "っッぁぃぅぇぉァィゥェォあいうえおアイウエオ")
 _LONG_VOWELS = {"あ": "あ", "い": "い", "う": "う", "え": "い", "お": "う"}
@@ -89,19 +92,50 @@ def targets(stretch: Stretch) -> Arrays:
     )
 
 
+def _likeliest(folded: str, outputs: Arrays) -> Array:
+    best: Array = outputs[NORMALIZATION.name].argmax(-1)
+    best[[match.start() for match in _STANDARD.finditer(folded)]] = KEEP
+    return best
+
+
+def _mistaken_for_old(passage: Passage, bounds: Sequence[int], best: Array) -> list[int]:
+    """Where the model sees old kana, unless a word of the passage can be nothing else. Most text is modern."""
+    places: list[int] = (best >= OLD).nonzero()[0].tolist()
+    for place in places:
+        following = bisect_right(bounds, place)
+        word = slice(bounds[following - 1], bounds[following])
+        written, standard = passage.folded[word], apply(passage.graphemes[word], best[word].tolist())
+        is_mended = dictionary.lookup(modernize(standard)) and not dictionary.lookup(written)
+        if passage.folded[place] in "ゐゑ" or (is_mended and not _may_be_particle(passage.folded, place)):
+            return []
+    return places
+
+
+def _may_be_particle(folded: str, place: int) -> bool:
+    start = max(place - _PARTICLE_REACH, 0)
+    tokens = sudachi.analyse(folded[start : place + _PARTICLE_REACH]) if folded[place] in "はへ" else []
+    return any(token.start == place - start and token.tags[0] == "助詞" for token in tokens)
+
+
+def swallowed_particles(passage: Passage, starts_word: Array, outputs: Arrays) -> list[int]:
+    """Those that the model takes for the ending of an old verb, as in 損はない."""
+    best = _likeliest(passage.folded, outputs)
+    places = _mistaken_for_old(passage, starts_word.nonzero()[0].tolist(), best) if best.max() >= OLD else []
+    return [place for place in places if _may_be_particle(passage.folded, place)]
+
+
 def decode(stretch: Stretch, outputs: Arrays) -> None:
-    best = outputs[NORMALIZATION.name].argmax(-1)
+    best = _likeliest(stretch.passage.folded, outputs)
     best[[match.start() for match in _CLIPPED.finditer(stretch.passage.folded)]] = DELETE
     for match in _CLIPPED_KANA.finditer(stretch.passage.folded):
         start = stretch.bounds[bisect_right(stretch.bounds, match.start()) - 1]
         if conjugated.is_adjective_stem(stretch.passage.folded[start : match.start()]):
             best[match.start()] = DELETE
-    for match in _STANDARD.finditer(stretch.passage.folded):
-        best[match.start()] = KEEP
     for start, end in stretch.own_words:
         best[start:end] = KEEP
     if not best.any():
         return
+    best[_mistaken_for_old(stretch.passage, stretch.bounds, best)] = KEEP
     operations, words = best.tolist(), (word for sentence in stretch.sentences for word in sentence.words)
     for word, (start, end) in zip(words, pairwise(stretch.bounds), strict=True):
         if any(operations[start:end]):

@@ -18,6 +18,7 @@ _DASH = "[-‐‑–−ー]"
 _CODE = re.compile(rf"[0-9]{{2,4}}(?:{_DASH}[0-9]{{2,4}}){{2,}}|0[0-9]+{_DASH}[0-9]+|(?<=〒)[0-9]+{_DASH}[0-9]+")
 DATE = re.compile(r"(?<![0-9/])([12][0-9]{3})([-/.])(0?[1-9]|1[0-2])\2(0?[1-9]|[12][0-9]|3[01])(?![0-9/])")
 _MONTH_AND_DAY = re.compile("(?<![0-9/])(0?[1-9]|1[0-2])(/)(0?[1-9]|[12][0-9]|3[01])(?![0-9/])")
+_SPLIT_FRACTION = re.compile("(?<![^ ])(?<!/ )([1-9]) / ([2-9]|10{1,4})(?: ([^/ ]+))?$")
 _TIME = re.compile("(?<![0-9:])([01]?[0-9]|2[0-4])(:)([0-5][0-9])(?::([0-5][0-9]))?(?![0-9:])")
 _IN_A_ROW = re.compile("一二|二三|三四|四五|五六|六七|七八|八九")
 _SPAN_OF_TIME = re.compile("中|間|目|分|[あ当]たり|[でも]|[おご]|半|ずつ|だけ|かけ|かか|に?[0-9一二三何数]")
@@ -38,6 +39,8 @@ def correct(words: Sequence[Word], readings: list[str], in_dates: Collection[Wor
             _correct_one(words, readings, index, "".join(before), after, is_date=word in in_dates)
             if before[-1:] == ["-"] and word.standard[0].isdecimal():
                 _correct_dash(words, readings, index - 1)
+            elif before[-1:] == ["/"] and word not in in_dates:
+                _correct_fraction(readings, index, [*before[-3:], fold(word.standard), *after[:1]])
 
 
 def _correct_dash(words: Sequence[Word], readings: list[str], index: int) -> None:
@@ -46,6 +49,15 @@ def _correct_dash(words: Sequence[Word], readings: list[str], index: int) -> Non
         readings[index] = "まいなす"
     elif not index or (words[index - 1].text.isdecimal() and readings[index - 1].endswith(("ねん", "がつ"))):
         readings[index] = words[index].standard  # perhaps a bullet; or in a date
+
+
+def _correct_fraction(readings: list[str], index: int, around: list[str]) -> None:
+    """One in three words, which end at `index`. It is spoken from its denominator on."""
+    if (fraction := _SPLIT_FRACTION.search(" ".join(around))) and int(fraction[1]) < int(fraction[2]):
+        part, whole, following = fraction.groups("")
+        readings[index - 2 : index + 1] = read_number(whole) + "ぶん", "の", read_number(part)
+        if counters.is_counter(following):
+            readings[index : index + 2] = counters.count(part, following, is_ordinal=True)
 
 
 def _correct_one(
@@ -63,7 +75,7 @@ def _correct_one(
         elif _WHAT_TIME.fullmatch(number) and not "".join(after).startswith(("も", "でも", "の間", "しか")):
             readings[index] = "なんじ" + number[2:]
         elif is_arabic or word.subpos == "数詞":
-            readings[index] = _read_compound(number) or readings[index]
+            readings[index] = _read_compound(number, is_date=is_date) or readings[index]
         return
     if is_arabic and (fixed := _in_a_pattern(before, number, "".join(after), is_date=is_date)):
         readings[index] = fixed
@@ -126,10 +138,15 @@ def _is_estimate(before: str, number: str) -> bool:
     )
 
 
+def _patterns(*, is_date: bool) -> list[tuple[re.Pattern[str], str]]:
+    """Each with the unit of each of its groups."""
+    return [(DATE, "年 月日"), (_TIME, "時 分秒"), *[(_MONTH_AND_DAY, "月 日")] * is_date]
+
+
 def _in_a_pattern(before: str, number: str, after: str, *, is_date: bool) -> str:
     """The reading of a part of a date, a time of day or a telephone number."""
     text, span = before + number + after, (len(before), len(before) + len(number))
-    for pattern, units in ((DATE, "年 月日"), (_TIME, "時 分秒"), (_MONTH_AND_DAY, "月 日" * is_date)):
+    for pattern, units in _patterns(is_date=is_date):
         for match in pattern.finditer(text):
             for group, unit in enumerate(units, 1):
                 if match.span(group) == span:
@@ -142,10 +159,12 @@ def _with_unit(number: str, unit: str) -> str:
     return "ついたち" if unit == "日" and int(number) == 1 else "".join(counters.count(number, unit))
 
 
-def _read_compound(word: str) -> str:
+def _read_compound(word: str, *, is_date: bool) -> str:
     """JUMAN makes one word of 3分の1, of 10キロ and of 2026.4.1."""
-    if date := DATE.fullmatch(word):
-        return "".join(map(_with_unit, date.group(1, 3, 4), "年月日"))
+    for pattern, units in _patterns(is_date=is_date):
+        if match := pattern.fullmatch(word):
+            parts = zip(match.groups(), units, strict=True)
+            return "".join([_with_unit(number, unit) for number, unit in parts if number and unit != " "])
     if re.fullmatch(r"[0-9]+(\.[0-9]+){2,}", word):
         *firsts, last = word.split(".")
         return "".join(["".join(counters.count(each, "点")) for each in firsts]) + read_number(last)

@@ -9,7 +9,7 @@ import regex
 from kwja.document import Document, Sentence, Word
 from kwja.features.arrays import Array, Arrays, bucket
 from kwja.lexicon import sudachi
-from kwja.tasks import alphanumerics
+from kwja.tasks import alphanumerics, normalization
 from kwja.tasks.base import Items, Stretch
 from kwja.tasks.heads import NO, YES, Head
 from kwja.text import emoticons, english
@@ -76,6 +76,8 @@ def decode(stretch: Stretch, outputs: Arrays) -> None:
     passage, logits = stretch.passage, outputs[BOUNDARIES.name]
     faces = emoticons.find(passage.folded)
     starts_word = word_starts(passage, logits, faces)
+    for place in normalization.swallowed_particles(passage, starts_word, outputs):
+        _make_word(starts_word, place, place + 1)
     first_words = [0] if stretch.is_one_sentence else [0, *sentence_starts(passage, logits, faces)]
     starts_word[first_words] = True
     if stretch.user_dictionary:
