@@ -8,6 +8,7 @@ ROW_OF = {kana: row for row in ROWS for kana in row}
 VOWEL_OF = {kana: vowel for row in (*ROWS, "ぁぃぅぇぉ") for kana, vowel in zip(row, ROWS[0], strict=True)} | dict(
     zip("やゆよゃゅょわを", "あうおあうおあお", strict=True)
 )
+LONG_O = {row[0]: row[4] for row in ROWS} | {"や": "よ", "ゃ": "ょ"}  # what an a becomes before う
 
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヴ") + 1)}
 _TO_KATAKANA = {hiragana: katakana for katakana, hiragana in _TO_HIRAGANA.items()}

@@ -24,6 +24,7 @@ KEEP, DELETE, VOICED, SMALL, PROLONG, PROLONG_E, OLD, OLD_LONG = range(len(NORMA
 
 _CLIPPED = re.compile(r"っ(?<=[\u3400-\u9fff]っ)(?![ぁ-ヺ\u3400-\u9fff])")  # 高っ！: no standard spelling stops there
 _CLIPPED_KANA = re.compile(r"っ(?<=[ぁ-ゔ]っ)(?![ぁ-ヺー\u3400-\u9fff])")  # さむっ！, if it leaves an adjective's stem
+_DRAWLED_DEMONSTRATIVE = re.compile("[こそど][ー〜](?![ー〜]*[んっ])")  # そーだ lengthens no そだ
 # Standard spellings that look like drawl or old kana: the っ of a past form, and a つ that no consonant doubles.
 _STANDARD = re.compile("(?<=[^っ])っ(?=[たて])|つ(?![かきくけこさそたちてとぱぴぷぺぽ])")
 _PARTICLE_REACH = 12  # characters
@@ -33,7 +34,7 @@ _LONG_VOWELS = {"あ": "あ", "い": "い", "う": "う", "え": "い", "お": "
 # The kana of before 1946: 思ふ, ゐる, 言つた; and before the う of a long vowel, さう, でせう.
 _OLD_KANA = {
     OLD: dict(zip("はひふへほゐゑをぢづつやゆよ", "わいうえおいえおじずっゃゅょ", strict=True)),
-    OLD_LONG: {row[0]: row[4] for row in kana.ROWS} | {"は": "お", "や": "よ", "ゃ": "ょ", "せ": "しょ", "け": "きょ"},
+    OLD_LONG: kana.LONG_O | {"は": "お", "せ": "しょ", "け": "きょ"},
 }
 
 
@@ -131,6 +132,12 @@ def decode(stretch: Stretch, outputs: Arrays) -> None:
         start = stretch.bounds[bisect_right(stretch.bounds, match.start()) - 1]
         if conjugated.is_adjective_stem(stretch.passage.folded[start : match.start()]):
             best[match.start()] = DELETE
+    for match in _DRAWLED_DEMONSTRATIVE.finditer(stretch.passage.folded):
+        if (
+            best[match.end() - 1] == DELETE
+            and stretch.bounds[bisect_right(stretch.bounds, match.start()) - 1] == match.start()
+        ):
+            best[match.end() - 1] = PROLONG
     for start, end in stretch.own_words:
         best[start:end] = KEEP
     if not best.any():

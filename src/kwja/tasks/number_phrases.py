@@ -20,6 +20,7 @@ DATE = re.compile(r"(?<![0-9/])([12][0-9]{3})([-/.])(0?[1-9]|1[0-2])\2(0?[1-9]|[
 _MONTH_AND_DAY = re.compile("(?<![0-9/])(0?[1-9]|1[0-2])(/)(0?[1-9]|[12][0-9]|3[01])(?![0-9/])")
 _SPLIT_FRACTION = re.compile("(?<![^ ])(?<!/ )([1-9]) / ([2-9]|10{1,4})(?: ([^/ ]+))?$")
 _TIME = re.compile("(?<![0-9:])([01]?[0-9]|2[0-4])(:)([0-5][0-9])(?::([0-5][0-9]))?(?![0-9:])")
+_NATIVE_WORD = re.compile(f"{kanji.KANJI.pattern}[ぁ-ん]")  # 30過ぎ is not clipped as 30地点 is
 _IN_A_ROW = re.compile("一二|二三|三四|四五|五六|六七|七八|八九")
 _SPAN_OF_TIME = re.compile("中|間|目|分|[あ当]たり|[でも]|[おご]|半|ずつ|だけ|かけ|かか|に?[0-9一二三何数]")
 _MINUTES_BEFORE = re.compile("(?:時|時間|約|あと|徒歩|歩いて|車で|まで|毎日|たった|わずか)$")
@@ -83,7 +84,8 @@ def _correct_one(
         chosen = readings[index], readings[index + 1]
         readings[index : index + 2] = _count(before, number, after[0], "".join(after[1:]), chosen)
     elif is_arabic or (len(number) > 1 and word.subpos == "数詞" and not re.match(plain[:2], readings[index])):
-        following = readings[index + 1] if after and words[index + 1].pos in ("名詞", "接尾辞") else ""
+        is_unit = after and words[index + 1].pos in ("名詞", "接尾辞") and not _NATIVE_WORD.match(after[0])
+        following = readings[index + 1] if is_unit else ""
         readings[index] = "ぜろ" if number == "0" else counters.clip(plain, following, is_loan=True)[0]
     elif readings[index].endswith("っ") and not (after and re.match("[か-とぱ-ぽ]", readings[index + 1])):
         readings[index] = plain
