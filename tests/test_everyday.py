@@ -91,6 +91,19 @@ def test_a_face_or_a_laugh_is_a_sign(analyzer, mark):
     assert (last.text, last.pos) == (mark, "特殊")
 
 
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "レシピとかいっぱいあると思います！",
+        "早朝というか深夜ですね",
+        "高知へ行きたいんですよ私",
+        "かしこまりました|洋画と邦画、どちらがお好きですか？",
+    ],
+)
+def test_a_sentence_ends_without_a_mark_only_where_it_can(analyzer, marked):
+    assert [sentence.text for sentence in analyzer(marked.replace("|", "")).sentences] == marked.split("|")
+
+
 def test_a_place_is_no_purpose(analyzer):
     assert not any(unit.has("節-機能疑-目的") for unit in analyzer("太郎は京都大学に行った。").base_phrases)
 

@@ -72,7 +72,7 @@ def read(word: str) -> str:
 
 
 def _derived(word: str) -> str:
-    if word.endswith("s") and (stem := listed(word[:-1])):
+    if word.endswith("s") and len(word) > _SHORTEST_PART and (stem := listed(word[:-1])):
         return re.sub("とず$", "つ", re.sub("どず$", "ず", re.sub("(?<=[くぷふ])ず$", "す", stem + "ず")))
     return ""
 

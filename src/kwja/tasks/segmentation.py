@@ -39,7 +39,8 @@ _STARTS_NO_SENTENCE = re.compile(
 )
 _SUPERSCRIPTS_OR_ENCLOSED = regex.compile(r"[²³¹⁰⁴-⁹]+|[\u2460-\u249b\u24ea-\u24ff\u2776-\u2793]")
 _LAUGH = re.compile("笑+|w+|草")
-_NAME_REACH = 12  # characters
+_REACH = 12  # characters that Sudachi reads on each side of a doubtful end
+_OF_A_SENTENCE = ("動詞", "助動詞", "形容詞", "形状詞", "感動詞")
 
 
 def targets(stretch: Stretch) -> Arrays:
@@ -158,12 +159,19 @@ def _may_start_sentence(folded: str, position: int) -> bool:
         return False
     if folded[position - 1] == " ":
         return not english.is_abbreviation(folded, position)
-    if folded[position - 1] not in "!?" or "ぁ" <= folded[position - 2] <= "ん":
+    is_unmarked = "ぁ" <= folded[position - 1] <= "ん"
+    if not is_unmarked and (folded[position - 1] not in "!?" or "ぁ" <= folded[position - 2] <= "ん"):
         return True
-    start = max(position - _NAME_REACH, 0)
-    tokens = sudachi.analyse(folded[start : position + _NAME_REACH])
-    mark = next(token for token in tokens if token.end >= position - start)
-    return not (mark.tags[1] == "固有名詞" and mark.reading)  # Yahoo!ニュース
+    start = max(position - _REACH, 0)
+    tokens = sudachi.analyse(folded[start : position + _REACH])
+    last, *rest = (token for token in tokens if token.end >= position - start)
+    if not is_unmarked:
+        return not (last.tags[1] == "固有名詞" and last.reading)  # Yahoo!ニュース
+    if position + _REACH >= len(folded) and not any(token.tags[0] in _OF_A_SENTENCE for token in rest):
+        return False  # an afterthought: 行きたいんですよ私
+    if folded.endswith(("すか", "たか", "んか"), 0, position):
+        return True
+    return last.tags[1] not in ("副助詞", "接続助詞") and not folded.endswith("いうか", 0, position)  # 車とか電車とか
 
 
 def _bracketed(folded: str) -> list[tuple[int, int]]:
