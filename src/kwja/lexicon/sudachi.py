@@ -26,6 +26,7 @@ class Token(NamedTuple):
     reading: str  # in hiragana; empty for a word that the dictionary lacks
 
 
+REACH = 13  # characters
 _own = threading.local()  # a tokenizer serves one thread
 
 
@@ -48,6 +49,16 @@ def analyse(text: str) -> list[Token]:
             each.begin(), each.end(), each.part_of_speech(), "" if each.is_oov() else to_hiragana(each.reading_form())
         )
         for each in _tokenizer().tokenize(text)
+    ]
+
+
+def tokens_from(text: str, position: int) -> list[Token]:
+    """A second opinion on one place of a long text: the token of that character, and those within REACH after it."""
+    start = max(position - REACH, 0)
+    return [
+        Token(token.start + start, token.end + start, token.tags, token.reading)
+        for token in analyse(text[start : position + REACH])
+        if token.end + start > position
     ]
 
 

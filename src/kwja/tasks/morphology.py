@@ -1,12 +1,13 @@
 """Parts of speech and conjugation."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from kwja.document import Document, Word
 from kwja.features.arrays import Array, Arrays
-from kwja.lexicon import conjugated, grammar
+from kwja.lexicon import conjugated, grammar, sudachi
 from kwja.tasks.base import Items, Window
 from kwja.tasks.heads import Head
 
@@ -40,6 +41,17 @@ def decode(window: Window, outputs: Arrays) -> None:
             choice = _best_that_agrees(word, tags[row], types[row], forms[row])
         word.pos, word.subpos = _TAGS[choice[0]]
         word.conjugation_type, word.conjugation_form = TYPE.labels[choice[1]], FORM.labels[choice[2]]
+        if word.pos == "動詞" and word.standard.startswith(("いって", "いった")) and _is_going(window.words, row):
+            word.conjugation_type = "子音動詞カ行促音便形"
+
+
+def _is_going(words: Sequence[Word], row: int) -> bool:
+    """いった is of いく, いう or いる. Sudachi leans so far to いう that its いく can be believed."""
+    before, after = (
+        "".join([word.standard for word in part]) for part in (words[max(row - 4, 0) : row], words[row : row + 4])
+    )
+    token = sudachi.tokens_from(before + after, len(before))[0]
+    return token.reading == "いっ" and token.tags[4] == "五段-カ行"
 
 
 @lru_cache(maxsize=1 << 13)

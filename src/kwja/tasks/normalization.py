@@ -27,7 +27,6 @@ _CLIPPED_KANA = re.compile(r"っ(?<=[ぁ-ゔ]っ)(?![ぁ-ヺー\u3400-\u9fff])")
 _DRAWLED_DEMONSTRATIVE = re.compile("[こそど][ー〜](?![ー〜]*[んっ])")  # そーだ lengthens no そだ
 # Standard spellings that look like drawl or old kana: the っ of a past form, and a つ that no consonant doubles.
 _STANDARD = re.compile("(?<=[^っ])っ(?=[たて])|つ(?![かきくけこさそたちてとぱぴぷぺぽ])")
-_PARTICLE_REACH = 12  # characters
 _PROLONGED = "ー〜"
 _DELETABLE = frozenset(_PROLONGED + "っッぁぃぅぇぉァィゥェォあいうえおアイウエオ")
 _LONG_VOWELS = {"あ": "あ", "い": "い", "う": "う", "え": "い", "お": "う"}
@@ -113,9 +112,7 @@ def _mistaken_for_old(passage: Passage, bounds: Sequence[int], best: Array) -> l
 
 
 def _may_be_particle(folded: str, place: int) -> bool:
-    start = max(place - _PARTICLE_REACH, 0)
-    tokens = sudachi.analyse(folded[start : place + _PARTICLE_REACH]) if folded[place] in "はへ" else []
-    return any(token.start == place - start and token.tags[0] == "助詞" for token in tokens)
+    return folded[place] in "はへ" and sudachi.tokens_from(folded, place)[0].tags[0] == "助詞"
 
 
 def swallowed_particles(passage: Passage, starts_word: Array, outputs: Arrays) -> list[int]:

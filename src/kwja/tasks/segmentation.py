@@ -39,7 +39,7 @@ _STARTS_NO_SENTENCE = re.compile(
 )
 _SUPERSCRIPTS_OR_ENCLOSED = regex.compile(r"[²³¹⁰⁴-⁹]+|[\u2460-\u249b\u24ea-\u24ff\u2776-\u2793]")
 _LAUGH = re.compile("笑+|w+|草")
-_REACH = 12  # characters that Sudachi reads on each side of a doubtful end
+_QUOTED_ADJECTIVE = re.compile("(?<=い)って")  # いいって, which looks like a verb's form
 _OF_A_SENTENCE = ("動詞", "助動詞", "形容詞", "形状詞", "感動詞")
 
 
@@ -116,6 +116,11 @@ def word_starts(passage: Passage, logits: Array, faces: list[tuple[int, int]]) -
     starts = np.append(logits[:, WORD] > 0, True)
     starts[0] = True
     alphanumerics.settle(folded, starts)
+    for quote in _QUOTED_ADJECTIVE.finditer(folded):
+        adjective, *rest = sudachi.tokens_from(folded, quote.start() - 1)
+        if adjective.start < quote.start() - 1 == adjective.end - 1 and rest[0].reading == quote[0]:
+            starts[quote.start() - 1] = False
+            starts[quote.start() : quote.start() + 2] = True, False
     if _SUPERSCRIPTS_OR_ENCLOSED.search("".join(passage.graphemes)):  # folding hides them from the model
         for number in _SUPERSCRIPTS_OR_ENCLOSED.finditer("".join([each[0] for each in passage.graphemes])):
             _make_word(starts, *number.span())
@@ -162,12 +167,10 @@ def _may_start_sentence(folded: str, position: int) -> bool:
     is_unmarked = "ぁ" <= folded[position - 1] <= "ん"
     if not is_unmarked and (folded[position - 1] not in "!?" or "ぁ" <= folded[position - 2] <= "ん"):
         return True
-    start = max(position - _REACH, 0)
-    tokens = sudachi.analyse(folded[start : position + _REACH])
-    last, *rest = (token for token in tokens if token.end >= position - start)
+    last, *rest = sudachi.tokens_from(folded, position - 1)
     if not is_unmarked:
         return not (last.tags[1] == "固有名詞" and last.reading)  # Yahoo!ニュース
-    if position + _REACH >= len(folded) and not any(token.tags[0] in _OF_A_SENTENCE for token in rest):
+    if position + sudachi.REACH > len(folded) and not any(token.tags[0] in _OF_A_SENTENCE for token in rest):
         return False  # an afterthought: 行きたいんですよ私
     if folded.endswith(("すか", "たか", "んか"), 0, position):
         return True
