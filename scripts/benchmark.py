@@ -76,6 +76,7 @@ def measure_once(arguments: argparse.Namespace, folder: Path) -> dict[str, float
         command(f"{size}, release", *by_line, "--model-size", size, lines=lines, python=arguments.release)
         command(size, *by_line, "--model-size", size, lines=lines)
     command("base with typo", *by_line, "--tasks", "typo,char,word")
+    command("large with typo", *by_line, "--model-size", "large", "--tasks", "typo,char,word", lines=few)
     command("char", *by_line, "--tasks", "char")
     command("one document", lines=news)
     command("novel", lines=read_lines(arguments.novel))
@@ -98,6 +99,7 @@ def measure_once(arguments: argparse.Namespace, folder: Path) -> dict[str, float
 RATIOS = [
     *((size, f"{size}, release") for size in ("base", "tiny", "large")),
     *((name, "base") for name in ("one document", "novel", "chat", "pipe", "pipe with processes", "base with typo")),
+    ("large with typo", "large"),
     *((name, "ginza") for name in ("base", "tiny", "char")),
     *(("base", "baseline"), ("large", "baseline"), ("short s", "ginza short s")),
     *(("warm ms", "ginza warm ms"), ("base MB", "ginza MB")),

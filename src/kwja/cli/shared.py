@@ -40,7 +40,7 @@ def _encoding(name: str | None) -> str | None:
 
 
 TasksOption = Annotated[str, typer.Option(help="Some of typo, char, seq2seq and word, with commas between.")]
-ModelSizeOption = Annotated[ModelSize | None, _choice("The word model.  [default: base]")]
+ModelSizeOption = Annotated[ModelSize | None, _choice("The word model, and judge of typos.  [default: base]")]
 ModelOption = Annotated[
     list[Path] | None,
     typer.Option(metavar="DIR", help="A model folder to use in place of the bundled one. Repeatable."),
