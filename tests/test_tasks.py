@@ -87,9 +87,11 @@ def test_cohesion_targets_decode_to_gold_or_its_coreferents(golds):
 def test_segmentation_targets_decode_to_gold(golds):
     for gold in golds:
         (passage,) = passages(gold.text, Layout())
-        predicted = Stretch(passage)
+        predicted, outputs = Stretch(passage), {}
         for task in registry.ON_CHARACTERS:
-            task.decode(predicted, as_logits(task.targets(Stretch(passage, gold.sentences))))
+            outputs |= as_logits(task.targets(Stretch(passage, gold.sentences)))
+        for task in registry.ON_CHARACTERS:
+            task.decode(predicted, outputs)
             assert task.items(Document("", sentences=predicted.sentences)) == task.items(gold)
 
 

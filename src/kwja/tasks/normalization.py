@@ -25,8 +25,8 @@ KEEP, DELETE, VOICED, SMALL, PROLONG, PROLONG_E, OLD, OLD_LONG = range(len(NORMA
 _CLIPPED = re.compile(r"っ(?<=[\u3400-\u9fff]っ)(?![ぁ-ヺ\u3400-\u9fff])")  # 高っ！: no standard spelling stops there
 _CLIPPED_KANA = re.compile(r"っ(?<=[ぁ-ゔ]っ)(?![ぁ-ヺー\u3400-\u9fff])")  # さむっ！, if it leaves an adjective's stem
 _DRAWLED_DEMONSTRATIVE = re.compile("[こそど][ー〜](?![ー〜]*[んっ])")  # そーだ lengthens no そだ
-# Standard spellings that look like drawl or old kana: the っ of a past form, and a つ that no consonant doubles.
-_STANDARD = re.compile("(?<=[^っ])っ(?=[たて])|つ(?![かきくけこさそたちてとぱぴぷぺぽ])")
+# Standard spellings that look like drawl or old kana: the っ of a past form or of っけ, and a つ that doubles nothing.
+_STANDARD = re.compile("(?<=[^っ])っ(?=[たてけ])|つ(?![かきくけこさそたちてとぱぴぷぺぽ])")
 _PROLONGED = "ー〜"
 _DELETABLE = frozenset(_PROLONGED + "っッぁぃぅぇぉァィゥェォあいうえおアイウエオ")
 _LONG_VOWELS = {"あ": "あ", "い": "い", "う": "う", "え": "い", "お": "う"}

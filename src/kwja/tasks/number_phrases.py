@@ -13,6 +13,7 @@ from kwja.text.folding import fold
 
 _ROMAN = "ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅪⅫ"
 _STARTS = frozenset(f"0123456789０１２３４５６７８９〇一二三四五六七八九十百千何数幾{_ROMAN}")
+_DIGITS = "0-9一二三四五六七八九"
 _REACH = 12  # words on each side that a date or a telephone number may take
 _DASH = "[-‐‑–−ー]"
 _CODE = re.compile(rf"[0-9]{{2,4}}(?:{_DASH}[0-9]{{2,4}}){{2,}}|0[0-9]+{_DASH}[0-9]+|(?<=〒)[0-9]+{_DASH}[0-9]+")
@@ -26,7 +27,8 @@ _SPAN_OF_TIME = re.compile("中|間|目|分|[あ当]たり|[でも]|[おご]|半
 _MINUTES_BEFORE = re.compile("(?:時|時間|約|あと|徒歩|歩いて|車で|まで|毎日|たった|わずか)$")
 _MINUTES_AFTER = re.compile("間|後|前|ほど|程|[くぐ]らい|以[内上]|かか|おき|ごと|遅[れ刻]|待|経|過ぎ|ずつ|だけ|休憩")
 _WHAT_TIME = re.compile("何時(?:まで|から|ごろ)?")  # いつ is written in kana today
-_PARTS_AFTER = re.compile("咲き|丈|袖|刈り|粥|目|[0-9一-九]厘")
+_THROUGHOUT = re.compile(f"[日年晩]( ?)中(?: |$)(?![{_DIGITS}十何])")  # 一日中, but not 1日中3回
+_PARTS_AFTER = re.compile(f"咲き|丈|袖|刈り|粥|目|[{_DIGITS}]厘")
 
 
 def correct(words: Sequence[Word], readings: list[str], in_dates: Collection[Word] = ()) -> None:
@@ -38,6 +40,9 @@ def correct(words: Sequence[Word], readings: list[str], in_dates: Collection[Wor
                 for part in (words[max(index - _REACH, 0) : index], words[index + 1 : index + _REACH])
             )
             _correct_one(words, readings, index, "".join(before), after, is_date=word in in_dates)
+            if word.standard in ("一", "1", "１") and (span := _THROUGHOUT.match(" ".join(after))):
+                last = index + 1 + len(span[1])
+                readings[last] = readings[last].replace("ちゅう", "じゅう")
             if before[-1:] == ["-"] and word.standard[0].isdecimal():
                 _correct_dash(words, readings, index - 1)
             elif before[-1:] == ["/"] and word not in in_dates:
@@ -101,7 +106,7 @@ def _may_count(number: str, word: Word, counter: str, following: Word) -> bool:
 def _count(before: str, number: str, counter: str, after: str, chosen: tuple[str, str]) -> tuple[str, str]:
     """The model decides only what the grammar leaves open."""
     plain, is_kanji = read_number(number), not number[0].isascii()
-    if counter == "分" and re.match("の[0-9一-九十百]", after) and not before.endswith("時"):
+    if counter == "分" and re.match(f"の[{_DIGITS}十百]", after) and not before.endswith("時"):
         return plain, "ぶん"
     if counter == "分" and (
         before.endswith(("割", "寸")) or _PARTS_AFTER.match(after) or (is_kanji and chosen[1] == "ぶ")

@@ -40,6 +40,7 @@ _STARTS_NO_SENTENCE = re.compile(
 _SUPERSCRIPTS_OR_ENCLOSED = regex.compile(r"[²³¹⁰⁴-⁹]+|[\u2460-\u249b\u24ea-\u24ff\u2776-\u2793]")
 _LAUGH = re.compile("笑+|w+|草")
 _QUOTED_ADJECTIVE = re.compile("(?<=い)って")  # いいって, which looks like a verb's form
+_RECALLING = re.compile("(?<=[ただす])っけ")  # だっけ, which looks like a drawled だけ
 _OF_A_SENTENCE = ("動詞", "助動詞", "形容詞", "形状詞", "感動詞")
 
 
@@ -121,6 +122,9 @@ def word_starts(passage: Passage, logits: Array, faces: list[tuple[int, int]]) -
         if adjective.start < quote.start() - 1 == adjective.end - 1 and rest[0].reading == quote[0]:
             starts[quote.start() - 1] = False
             starts[quote.start() : quote.start() + 2] = True, False
+    for particle in _RECALLING.finditer(folded):
+        if sudachi.tokens_from(folded, particle.start())[0].reading == particle[0]:
+            _make_word(starts, *particle.span())
     if _SUPERSCRIPTS_OR_ENCLOSED.search("".join(passage.graphemes)):  # folding hides them from the model
         for number in _SUPERSCRIPTS_OR_ENCLOSED.finditer("".join([each[0] for each in passage.graphemes])):
             _make_word(starts, *number.span())
