@@ -68,6 +68,9 @@ def test_features(analyzer, text, feature):
         ("契約は2024-09-30に終わった。", "2024-09-30", "DATE"),
         ("納期は２０３１／１２／８です。", "２０３１／１２／８", "DATE"),
         ("電車は7:45に出る。", "7:45", "TIME"),
+        ("受付は8:15〜11:45です。", "8:15", "TIME"),
+        ("受付は8:15〜11:45です。", "11:45", "TIME"),
+        ("日付が変わる0:00で締める。", "0:00", "TIME"),
         ("送料は¥2,500になります。", "¥2,500", "MONEY"),
     ],
 )
@@ -84,9 +87,9 @@ def test_an_address_is_one_word_and_no_entity(analyzer, address):
 
 def test_letters_and_figures_part_only_where_they_may(analyzer):
     names = ["TikTok", "iPhone", "createElement", "3.11.2", "10.0.0.1"]
-    words = [word.text for word in analyzer("、".join(names) + "は16:00と1/2カップ。").words]
-    assert set(names) <= set(words)
-    assert not [word for word in words if len(word) > 1 and word.strip(".:/") != word]
+    words = [word.text for word in analyzer("、".join(names) + "は16:00と1/2カップ。中火で3〜4分炒める。").words]
+    assert {*names, "16:00"} <= set(words)
+    assert not [word for word in words if len(word) > 1 and word.strip(".:/〜") != word]
 
 
 @pytest.mark.parametrize("mark", ["(^_^)", "（笑）", "笑"])

@@ -5,6 +5,7 @@ import unicodedata
 from string import ascii_lowercase
 
 from kwja.lexicon import sudachi
+from kwja.lexicon.kana import to_katakana
 from kwja.lexicon.transliteration import from_english, from_romaji
 
 WORD = re.compile("[A-Za-zÀ-ÖØ-öø-ſ]+(?:['’][a-z]+)?")
@@ -32,6 +33,7 @@ _SHORT_WORDS = {
 }
 _SYLLABLE = re.compile(r"[^aeiouAEIOU][aeiou][^aeiou]|[aeiouAEIOU]([a-z])\1")
 _IS_KANA = re.compile("[ぁ-ゔー]+").fullmatch
+_ENGLISH_VOWEL = re.compile("[^aeiou]e$|oo|ee")
 _HUMPS = re.compile("[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _LONGEST_ACRONYM, _SHORTEST_PART = 4, 3
 
@@ -68,7 +70,18 @@ def read(word: str) -> str:
     is_acronym = letters.isupper() and (len(letters) <= _LONGEST_ACRONYM or re.search("[^aeiouy]{3}", lower))
     if is_acronym or len(letters) < _SHORTEST_PART or not re.search("[aeiouy]", lower):
         return _spelt(letters) or word
-    return listed(lower) or _derived(lower) or from_romaji(lower) or _joined(lower) or from_english(lower)
+    return listed(lower) or _derived(lower) or _guessed(lower)
+
+
+def _guessed(word: str) -> str:
+    """English that is also good romaji, as node is, gives itself away by a loanword of its English sound."""
+    romaji, joined, english = from_romaji(word), _joined(word), from_english(word)
+    guesses = [romaji, joined, english if _ENGLISH_VOWEL.search(word) else ""]
+    return next(filter(_is_loanword, guesses if romaji else ()), "") or romaji or joined or english
+
+
+def _is_loanword(reading: str) -> bool:
+    return bool(reading) and any(entry.tags[1] == "普通名詞" for entry in sudachi.lookup(to_katakana(reading)))
 
 
 def _derived(word: str) -> str:

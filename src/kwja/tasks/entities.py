@@ -30,7 +30,10 @@ HEADS = (ENTITIES,)
 GIVEN = ("chunks",)
 TRANSITIONS = "entity_transitions"  # [from, to]; a sentence starts and ends as if beside an O
 _ADDRESS = re.compile(r"://|\w[@＠]\w")
-_MAY_HOLD_A_DATE = re.compile(r"\d{4}[-/－／]\d")  # with dots, it may be a version
+_MAY_BE_SETTLED = re.compile(r"\d{4}[-/－／]\d|\d[:：]\d\d")
+_TIME, _TO = "[0-2]?[0-9]:[0-5][0-9]", "(?: ?[-‐–−~〜] ?|から)"
+# Another pair of figures may be a ratio, a score or a verse.
+_TIME_OF_DAY = re.compile(f"(?<![0-9:+])(?:({_TIME}){_TO}({_TIME})|([0-2]?[0-9]:00))(?![0-9:])")
 
 
 @cache
@@ -53,9 +56,9 @@ def decode(window: Window, outputs: Arrays) -> None:
     if ENTITIES.name not in window.heads:
         return
     tags, emissions = window.heads[ENTITIES.name].labels, log_softmax(outputs[ENTITIES.name])
-    for sentence, rows in window.word_spans() if "B-DATE" in tags else ():
-        if _MAY_HOLD_A_DATE.search(sentence.text):
-            _settle_dates(sentence.words, emissions[rows], [tags.index("B-DATE"), tags.index("I-DATE")])
+    for sentence, rows in window.word_spans():
+        if _MAY_BE_SETTLED.search(sentence.text):
+            _settle_figures(sentence.words, emissions[rows], tags)
     if addresses := [row for row, word in enumerate(window.words) if _ADDRESS.search(word.text)]:
         emissions[np.ix_(addresses, [tag[2:] in IREX for tag in tags])] = -np.inf
     # Where O leads by more than the transitions could make up, it is on the best path: search only between those.
@@ -74,15 +77,21 @@ def decode(window: Window, outputs: Arrays) -> None:
             start = end + 1
 
 
-def _settle_dates(words: list[Word], emissions: Array, tags: list[int]) -> None:
-    """2026/4/1 is a date wherever it stands."""
+def _settle_figures(words: list[Word], emissions: Array, tags: tuple[str, ...]) -> None:
+    """2026/4/1 is a date wherever it stands, and 9:00 and both ends of 7:15〜8:45 are times."""
     texts = [fold(word.text) for word in words]
-    row_at = {start: row for row, start in enumerate(accumulate(map(len, texts), initial=0))}
-    for match in DATE.finditer("".join(texts)):
-        if match[2] != "." and match.start() in row_at and match.end() in row_at:
-            first, end = row_at[match.start()], row_at[match.end()]
-            emissions[first:end] = -np.inf
-            emissions[first, tags[0]] = emissions[first + 1 : end, tags[1]] = 0
+    text, row_at = "".join(texts), {start: row for row, start in enumerate(accumulate(map(len, texts), initial=0))}
+    spans = [("DATE", *date.span()) for date in DATE.finditer(text) if date[2] != "."]  # with dots, perhaps a version
+    spans += [("TIME", *time.span(group)) for time in _TIME_OF_DAY.finditer(text) for group in (1, 2, 3) if time[group]]
+    for label, start, end in spans:
+        if f"B-{label}" in tags and start in row_at and end in row_at:
+            rows, begins, goes_on = (
+                emissions[row_at[start] : row_at[end]],
+                *(tags.index(f"{at}-{label}") for at in "BI"),
+            )
+            may_go_on = label == "TIME" and rows[0].argmax() == goes_on  # 午前9:00
+            rows[:] = -np.inf
+            rows[0, begins] = rows[0 if may_go_on else 1 :, goes_on] = 0
 
 
 def _decisive_margin(transitions: Array) -> float:

@@ -28,6 +28,7 @@ _MINUTES_BEFORE = re.compile("(?:時|時間|約|あと|徒歩|歩いて|車で|�
 _MINUTES_AFTER = re.compile("間|後|前|ほど|程|[くぐ]らい|以[内上]|かか|おき|ごと|遅[れ刻]|待|経|過ぎ|ずつ|だけ|休憩")
 _WHAT_TIME = re.compile("何時(?:まで|から|ごろ)?")  # いつ is written in kana today
 _THROUGHOUT = re.compile(f"[日年晩]( ?)中(?: |$)(?![{_DIGITS}十何])")  # 一日中, but not 1日中3回
+_BODY_HEAT = re.compile("^[^緯経]*(?:3[4-9]|4[0-2]|三十?[四五六七八九]|四[十〇][一二]?)度$")  # 38度5分 has tenths
 _PARTS_AFTER = re.compile(f"咲き|丈|袖|刈り|粥|目|[{_DIGITS}]厘")
 
 
@@ -45,6 +46,8 @@ def correct(words: Sequence[Word], readings: list[str], in_dates: Collection[Wor
                 readings[last] = readings[last].replace("ちゅう", "じゅう")
             if before[-1:] == ["-"] and word.standard[0].isdecimal():
                 _correct_dash(words, readings, index - 1)
+            elif before[-1:] in (["〜"], ["~"]) and "".join(before[-2:-1])[-1:].isdecimal():
+                readings[index - 1] = "から"
             elif before[-1:] == ["/"] and word not in in_dates:
                 _correct_fraction(readings, index, [*before[-3:], fold(word.standard), *after[:1]])
 
@@ -108,10 +111,9 @@ def _count(before: str, number: str, counter: str, after: str, chosen: tuple[str
     plain, is_kanji = read_number(number), not number[0].isascii()
     if counter == "分" and re.match(f"の[{_DIGITS}十百]", after) and not before.endswith("時"):
         return plain, "ぶん"
-    if counter == "分" and (
-        before.endswith(("割", "寸")) or _PARTS_AFTER.match(after) or (is_kanji and chosen[1] == "ぶ")
-    ):
-        return plain, "ぶ"
+    is_tenths = before.endswith(("割", "寸")) or (len(number) == 1 and number != "十" and _BODY_HEAT.match(before))
+    if counter == "分" and (is_tenths or _PARTS_AFTER.match(after) or (is_kanji and chosen[1] == "ぶ")):
+        return "く" if plain == "きゅう" else plain, "ぶ"
     if counter == "日" and plain == "いち":
         is_chosen = (chosen[0] == "つい" or chosen[1] == "たち") and not _SPAN_OF_TIME.match(after)
         if re.search("(?<![かカヵケヶ箇])月の?$", before) or after.startswith(("付", "(")) or is_chosen:
@@ -170,8 +172,8 @@ def _read_compound(word: str, *, is_date: bool) -> str:
     """JUMAN makes one word of 3分の1, of 10キロ and of 2026.4.1."""
     for pattern, units in _patterns(is_date=is_date):
         if match := pattern.fullmatch(word):
-            parts = zip(match.groups(), units, strict=True)
-            return "".join([_with_unit(number, unit) for number, unit in parts if number and unit != " "])
+            parts = [(number, unit) for number, unit in zip(match.groups(), units, strict=True) if number]
+            return "".join([_with_unit(*part) for part in parts if part[1] != " " and part != ("00", "分")])
     if re.fullmatch(r"[0-9]+(\.[0-9]+){2,}", word):
         *firsts, last = word.split(".")
         return "".join(["".join(counters.count(each, "点")) for each in firsts]) + read_number(last)
