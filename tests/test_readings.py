@@ -19,6 +19,14 @@ def read(analyzer, marked):
     return "".join(word.reading for word in words if start < word.end and word.start < end)
 
 
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [("17日([水])に届く。", "すい"), ("1/18（[木]・祝）に届く。", "もく"), ("飲み物([水])が届く。", "みず")],
+)
+def test_a_weekday_follows_a_date(analyzer, marked, expected):
+    assert read(analyzer, marked) == expected
+
+
 def test_the_grid_of_numbers_and_counters(analyzer):
     cases = [
         (frame.format(f"[{number}]"), right.split("/"))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kwja.document import BasePhrase, Sentence, Word
 
 _OPENING, _CLOSING = ("(", "（"), (")", "）")
+_WEEKDAYS = dict(zip("月火水木金土日", ("げつ", "か", "すい", "もく", "きん", "ど", "にち"), strict=True))
 _OF_A_PREDICATE = ("用言", "時制", "レベル", "状態述語")
 _OF_A_CLAUSE = ("節-区切", "節-主辞")
 _OF_THE_LAST_WORDS = ("節-区切", "係")
@@ -43,12 +44,20 @@ def cut(sentence: Sentence) -> list[Aside]:
         if start > first_visible and not all(word.text.isspace() for word in inside):
             asides.append(Aside(Sentence(inside), words[start], words[end], words[start - 1]))
             sentence.words += words[position:start]
+            _read_weekday(words[start - 1], inside)
             for word, subpos in ((words[start], "括弧始"), (words[end], "括弧終")):  # the model will not see them
                 word.reading = word.lemma = word.text
                 word.pos, word.subpos, word.semantics = "特殊", subpos, f"代表表記:{word.text}/{word.text}"
             position = end + 1
     sentence.words += words[position:]
     return asides
+
+
+def _read_weekday(before: Word, inside: list[Word]) -> None:
+    """The model will not see the date that tells 17日(水) from water."""
+    follows_date = before.text.endswith("日") or before.text[-1].isdecimal()
+    if follows_date and (len(inside) == 1 or inside[1].text in ("・", "祝")):
+        inside[0].reading = inside[0].reading or _WEEKDAYS.get(inside[0].text, "")
 
 
 def _splice(host: Sentence, asides: list[Aside]) -> dict[BasePhrase, BasePhrase]:
