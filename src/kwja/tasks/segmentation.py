@@ -30,8 +30,9 @@ _FULL_LINE_LOGIT, _SHORT_LINE_LOGIT = 1.0, -5.0
 _STANDS_ALONE = regex.compile(r"[ \p{So}\p{Extended_Pictographic}\"<>\\]")
 _BRACKETS = dict(zip("「『(【〈《〔“", "」』)】〉》〕”", strict=True))
 _BRACKET = re.compile(f"[{re.escape(''.join(_BRACKETS) + ''.join(_BRACKETS.values()))}]")
-_AFTER_A_STOP = re.compile("(?<=。)[^ぁ-ん]")  # no particle, so that the stop ends no name
+_AFTER_A_STOP = re.compile("(?<=。)[^かがさだっでとなにのはへまもやよらを]")  # no particle, so the stop ends no name
 _STOP_LOGIT = -4.0  # training shows names with a stop inside far more often than text does
+_PAUSE = " .…‥・"  # opens the next sentence, and is none by itself
 _LONGEST_QUOTATION = 300
 # Before a blank, a stop or a closing bracket, inside a run of ASCII, and between two English words.
 _STARTS_NO_SENTENCE = re.compile(
@@ -159,8 +160,7 @@ def sentence_starts(passage: Passage, logits: Array, faces: list[tuple[int, int]
             position = face_ends.get(position, position + 1)
         if position < len(folded) and _may_start_sentence(folded, position):
             found.add(position)
-    first_visible = len(folded) - len(folded.lstrip())
-    return sorted(found - {first_visible})
+    return [end for start, end in pairwise([0, *sorted(found)]) if folded[start:end].strip(_PAUSE)]
 
 
 def _may_start_sentence(folded: str, position: int) -> bool:
