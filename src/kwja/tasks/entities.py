@@ -9,6 +9,7 @@ import numpy as np
 
 from kwja.document import Document, Entity, Word
 from kwja.features.arrays import Array, Arrays, log_softmax
+from kwja.tasks.alphanumerics import HOUR, ON_THE_HOUR
 from kwja.tasks.base import Items, Window
 from kwja.tasks.heads import Head
 from kwja.tasks.number_phrases import DATE
@@ -31,9 +32,9 @@ GIVEN = ("chunks",)
 TRANSITIONS = "entity_transitions"  # [from, to]; a sentence starts and ends as if beside an O
 _ADDRESS = re.compile(r"://|\w[@＠]\w")
 _MAY_BE_SETTLED = re.compile(r"\d{4}[-/－／]\d|\d[:：]\d\d")
-_TIME, _TO = "[0-2]?[0-9]:[0-5][0-9]", "(?: ?[-‐–−~〜] ?|から)"
+_TIME, _TO = f"{HOUR}:[0-5][0-9]", "(?: ?[-‐–−~〜] ?|から)"
 # Another pair of figures may be a ratio, a score or a verse.
-_TIME_OF_DAY = re.compile(f"(?<![0-9:+])(?:({_TIME}){_TO}({_TIME})|([0-2]?[0-9]:00))(?![0-9:])")
+_TIME_OF_DAY = re.compile(f"(?<![0-9:+])(?:({_TIME}){_TO}({_TIME})|({ON_THE_HOUR.pattern}))(?![0-9:])")
 
 
 @cache
@@ -85,10 +86,8 @@ def _settle_figures(words: list[Word], emissions: Array, tags: tuple[str, ...]) 
     spans += [("TIME", *time.span(group)) for time in _TIME_OF_DAY.finditer(text) for group in (1, 2, 3) if time[group]]
     for label, start, end in spans:
         if f"B-{label}" in tags and start in row_at and end in row_at:
-            rows, begins, goes_on = (
-                emissions[row_at[start] : row_at[end]],
-                *(tags.index(f"{at}-{label}") for at in "BI"),
-            )
+            rows = emissions[row_at[start] : row_at[end]]
+            begins, goes_on = tags.index(f"B-{label}"), tags.index(f"I-{label}")
             may_go_on = label == "TIME" and rows[0].argmax() == goes_on  # 午前9:00
             rows[:] = -np.inf
             rows[0, begins] = rows[0 if may_go_on else 1 :, goes_on] = 0
